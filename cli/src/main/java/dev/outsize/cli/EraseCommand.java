@@ -3,6 +3,7 @@ package dev.outsize.cli;
 import dev.outsize.maintenance.Maintenance;
 import dev.outsize.maintenance.Receipt;
 import java.util.Map;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -13,12 +14,14 @@ import software.amazon.awssdk.services.dynamodb.model.TableDescription;
         name = "erase",
         description = {
             "Delete an item or a partition now, with all its parts, and print a receipt.",
+            "With --replaced, keep the items and delete only what they no longer hold.",
             "No retention or hold applies. If it fails, run it again."
         },
         footerHeading = "%nExamples:%n",
         footer = {
             "  outsize erase --table products --partition-key p1 --sort-key 2026 --bucket my-bucket",
-            "  outsize erase --table products --partition-key p1 --whole-partition --bucket b --yes --json"
+            "  outsize erase --table products --partition-key p1 --whole-partition --bucket b --yes --json",
+            "  outsize erase --table products --partition-key p1 --sort-key 2026 --bucket b --replaced"
         })
 final class EraseCommand extends TableCommand {
     @Mixin
@@ -36,8 +39,23 @@ final class EraseCommand extends TableCommand {
             description = "In place of --sort-key: every item of the partition.")
     boolean wholePartition;
 
+    @Option(
+            names = "--replaced",
+            order = 5,
+            description = "Keep the items. Delete their replaced values and dropped list elements.")
+    boolean replaced;
+
+    @Option(
+            names = "--writers-stopped",
+            order = 6,
+            description = "With --replaced: delete recent parts too. A write under way can lose its value.")
+    boolean writersStopped;
+
     @Override
     Exit run() {
+        if (writersStopped && !replaced) {
+            throw Failure.usage("--writers-stopped needs --replaced.");
+        }
         TableDescription description = describe();
         if (wholePartition
                 ? keys.sort != null
@@ -47,14 +65,44 @@ final class EraseCommand extends TableCommand {
         Map<String, AttributeValue> key = wholePartition ? keys.ofPartition(description) : keys.ofItem(description);
         Maintenance maintenance = client(stores).build().maintenance(table);
 
-        String danger = "This erases " + (wholePartition ? "every item with " : "the item ") + Text.key(key) + " from "
-                + description.tableArn() + ", and all its parts, for good.";
-        consent.require(new Text().line(danger).lines(stores.notSearchedLines()).toLines(), outsize().terminal);
-        Receipt receipt = wholePartition
+        consent.require(dangers(key, description).toLines(), outsize().terminal);
+        Receipt receipt = erase(maintenance, key);
+        if (!receipt.matched()) {
+            throw new Failure(
+                    Exit.PROBLEMS,
+                    "Nothing was erased: no item or part in table " + Json.quote(table) + " has the key "
+                            + Text.key(key)
+                            + ". " + keys.likelyMistake().orElse("Check the key, unless it was erased before.")
+                            + stores.notSearchedLines().stream()
+                                    .map(line -> " " + line)
+                                    .collect(Collectors.joining()));
+        }
+        outsize().report(json(receipt), text(receipt).toLines());
+        return receipt.repeatAfter().isPresent() ? Exit.UNFINISHED : Exit.SUCCESS;
+    }
+
+    private Text dangers(Map<String, AttributeValue> key, TableDescription description) {
+        String items = (wholePartition ? "every item with " : "the item ") + Text.key(key);
+        Text text = new Text()
+                .line(
+                        replaced
+                                ? "This erases the earlier values of " + items + " in " + description.tableArn()
+                                        + ", for good. Backups that need them can no longer be read."
+                                : "This erases " + items + " from " + description.tableArn()
+                                        + ", and all its parts, for good.");
+        if (writersStopped) {
+            text.line("With --writers-stopped, a write that is under way can lose its value, and still succeed.");
+        }
+        return text.lines(stores.notSearchedLines());
+    }
+
+    private Receipt erase(Maintenance maintenance, Map<String, AttributeValue> key) {
+        if (replaced) {
+            return writersStopped ? maintenance.eraseReplacedWithWritersStopped(key) : maintenance.eraseReplaced(key);
+        }
+        return wholePartition
                 ? maintenance.erasePartition(key.values().iterator().next())
                 : maintenance.eraseItem(key);
-        outsize().report(json(receipt), text(receipt).toLines());
-        return Exit.SUCCESS;
     }
 
     private Json json(Receipt receipt) {
@@ -62,8 +110,10 @@ final class EraseCommand extends TableCommand {
                 .with("key", receipt.key())
                 .with("time", receipt.time())
                 .with("items", receipt.items())
+                .with("keptItems", receipt.keptItems())
                 .with("rows", receipt.rows())
                 .with("objects", receipt.objects())
+                .with("repeatAfter", receipt.repeatAfter())
                 .with("searched", receipt.searched())
                 .with("notSearched", stores.notSearched())
                 .with("outOfReach", receipt.outOfReach());
@@ -71,10 +121,17 @@ final class EraseCommand extends TableCommand {
 
     private Text text(Receipt receipt) {
         return new Text()
-                .line("Erased " + Text.key(receipt.key()) + " from table " + Json.quote(table) + " at " + receipt.time()
-                        + ".")
+                .line("Erased " + (replaced ? "the earlier values of " : "") + Text.key(receipt.key()) + " from table "
+                        + Json.quote(table) + " at " + receipt.time() + ".")
                 .line("Deleted: " + Text.count(receipt.items(), "item") + ", " + Text.count(receipt.rows(), "other row")
-                        + ", " + Text.count(receipt.objects(), "object") + ".")
+                        + ", " + Text.count(receipt.objects(), "object") + "."
+                        + (replaced ? " Kept: " + Text.count(receipt.keptItems(), "item") + "." : ""))
+                .lines(receipt.repeatAfter().stream()
+                        .map(time ->
+                                "Unfinished: some unused parts are so recent that a write may be about to commit them."
+                                        + " Run this again after " + time
+                                        + ", or stop the item's writers and add --writers-stopped.")
+                        .toList())
                 .lines(receipt.searched().stream()
                         .map(place -> "Searched: " + place)
                         .toList())

@@ -3,8 +3,11 @@ package dev.outsize.cli;
 import java.math.BigDecimal;
 import java.util.Base64;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import software.amazon.awssdk.core.SdkBytes;
@@ -15,6 +18,8 @@ import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 
 /** An item's key as plain text, typed by the table's description. */
 final class KeyOptions {
+    private static final Pattern STRAY = Pattern.compile("^[\\p{Z}\\p{Cc}\\p{Cf}\"']|[\\p{Z}\\p{Cc}\\p{Cf}\"']\\z");
+
     @Option(
             names = "--partition-key",
             paramLabel = "VALUE",
@@ -40,6 +45,29 @@ final class KeyOptions {
         }
         sortKey.ifPresent(found -> key.put(found.attributeName(), typed("--sort-key", sort, found)));
         return key;
+    }
+
+    /** Why a key matched nothing, if it has what a file's line ending or a paste leaves. A real key may have that too. */
+    Optional<String> likelyMistake() {
+        return strayCharacter("--partition-key", partition).or(() -> strayCharacter("--sort-key", sort));
+    }
+
+    private static Optional<String> strayCharacter(String flag, @Nullable String text) {
+        return Optional.ofNullable(text)
+                .map(STRAY::matcher)
+                .filter(Matcher::find)
+                .map(found -> {
+                    int stray = found.group().codePointAt(0);
+                    return String.format(
+                            Locale.ROOT,
+                            "%s %s with U+%04X, %s. Remove it, unless it is part of the key.",
+                            flag,
+                            found.start() == 0 ? "starts" : "ends",
+                            stray,
+                            stray == 0xFEFF
+                                    ? "a byte order mark"
+                                    : Character.getName(stray).toLowerCase(Locale.ROOT));
+                });
     }
 
     private static Optional<AttributeDefinition> definition(TableDescription table, KeyType type) {

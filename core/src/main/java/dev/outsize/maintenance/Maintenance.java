@@ -35,9 +35,7 @@ public interface Maintenance {
      * @throws ConfigurationException if the parts table has other keys than a parts table has
      * @throws software.amazon.awssdk.core.exception.SdkException if the parts table or the bucket does not exist
      */
-    default List<String> checkStores() {
-        throw new UnsupportedOperationException("checkStores");
-    }
+    List<String> checkStores();
 
     /**
      * Reads every packed value and all its parts, and reports those that cannot be read or were packed twice. It writes
@@ -85,4 +83,28 @@ public interface Maintenance {
 
     /** As {@link #eraseItem}, for every item with this partition key. */
     Receipt erasePartition(AttributeValue partitionKey);
+
+    /**
+     * Deletes now what an item no longer holds, and keeps the item. That is the parts of its replaced and removed values,
+     * and the elements that were dropped from its incremental lists. If it fails, run it again.
+     *
+     * <p>It is safe beside live writers. To be so, it leaves a part that is still under its lease, since a write may be
+     * about to commit that. <b>Check {@link Receipt#repeatAfter}.</b>
+     *
+     * <p><b>Danger:</b> there is no retention, and no hold stops it. Readers, stream consumers and backups that have an
+     * earlier state of the item can no longer read its packed values.
+     *
+     * @param key the item's key, or the partition key alone for every item of that partition
+     * @throws ConfigurationException before deleting anything, if the item's parts are not in this client's stores, or
+     *     the table has replicas
+     * @throws OutsizeException before deleting anything, if damage hides which parts the item holds
+     */
+    Receipt eraseReplaced(Map<String, AttributeValue> key);
+
+    /**
+     * As {@link #eraseReplaced}, but it ignores leases and so leaves nothing for later. It also suits a global table.
+     *
+     * <p><b>Danger:</b> a write to the item that is under way, or not yet replicated, can lose its value and still succeed.
+     */
+    Receipt eraseReplacedWithWritersStopped(Map<String, AttributeValue> key);
 }

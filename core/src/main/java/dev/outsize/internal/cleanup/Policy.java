@@ -12,9 +12,6 @@ import org.jspecify.annotations.Nullable;
  * @param marksSince an earlier mark counts as if it had been made then
  */
 record Policy(Instant start, Duration retention, boolean writersStopped, Instant marksSince) {
-    /** For a writer whose clock is behind the job's. */
-    private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
-
     enum Verdict {
         LIVE,
         UNMARK,
@@ -25,7 +22,7 @@ record Policy(Instant start, Duration retention, boolean writersStopped, Instant
 
     /** Whether a write may yet commit a pointer to the part, so that its item tells nothing. */
     boolean isLeased(PartId id) {
-        return !writersStopped && !start.isAfter(id.deadline().plus(CLOCK_SKEW));
+        return !writersStopped && !start.isAfter(id.leasedUntil());
     }
 
     /** The fate of a part that is not leased. */

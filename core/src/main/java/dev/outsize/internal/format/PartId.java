@@ -1,6 +1,7 @@
 package dev.outsize.internal.format;
 
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Optional;
@@ -14,6 +15,8 @@ public record PartId(String hex) {
     public static final int CHARACTERS = 2 * BYTES;
 
     private static final Pattern SYNTAX = Pattern.compile("[0-7][0-9a-f]{" + (CHARACTERS - 1) + "}");
+
+    private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
     public static PartId create(Instant deadline, RandomGenerator random) {
         return fromBytes(ByteBuffer.allocate(BYTES)
@@ -35,6 +38,11 @@ public record PartId(String hex) {
     /** No commit that points at these parts for the first time is sent after this. */
     public Instant deadline() {
         return Instant.ofEpochMilli(HexFormat.fromHexDigitsToLong(hex, 0, 16));
+    }
+
+    /** Until then the part may yet be committed, if only by a writer whose clock is behind. */
+    public Instant leasedUntil() {
+        return deadline().plus(CLOCK_SKEW);
     }
 
     /** A segment's id ends in the start of its hash, so that a manifest need not store those bytes twice. */

@@ -1,7 +1,11 @@
 package dev.outsize.internal.maintenance;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.outsize.ConfigurationException;
 import dev.outsize.OutsizeException;
 import dev.outsize.internal.format.ItemKey;
+import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.format.ReservedRange;
 import dev.outsize.internal.store.PartStore;
 import dev.outsize.internal.store.RowRange;
@@ -18,14 +22,15 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.DeleteItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.ReturnValue;
 
 /**
- * Deletes items, and then every part under their keys. Items go first, so that an erasure cut short leaves orphans, and
- * never an item without its parts.
+ * Deletes the parts under a key: all of them with their items, or those that the items no longer hold. Items go first, so
+ * that an erasure cut short leaves orphans, and never an item without its parts.
  */
 final class Eraser {
     private final Engine engine;
@@ -33,7 +38,6 @@ final class Eraser {
     private final TableKeys keys;
     private final Stores stores;
     private final List<PartStore<?>> searched;
-    private final Spared spared;
 
     /** One item, or with {@code whole} every item that has the key's partition key. */
     private record Target(ItemKey key, boolean whole) {}
@@ -44,34 +48,50 @@ final class Eraser {
         this.keys = table.keys();
         this.stores = new Stores(engine, new Meter());
         this.searched = stores.of(table.id(), keys, table.options());
-        this.spared = new Spared(table.facts().homes());
     }
 
     Task<Receipt> item(Map<String, AttributeValue> given) {
-        table.requireOrdinary(given);
-        ItemKey key = keys.storableKeyOf(given);
+        Target target = itemWith(given);
         DeleteItemRequest delete = DeleteItemRequest.builder()
                 .tableName(table.id())
                 .key(given)
                 .returnValues(ReturnValue.ALL_OLD)
                 .build();
-        Target target = new Target(key, false);
         return requireStores(target)
                 .then(checked -> engine.dynamo().deleteItem(delete))
-                .then(deleted -> parts(target, deleted.hasAttributes() ? 1 : 0));
+                .then(deleted -> allParts(target, deleted.hasAttributes() ? 1 : 0));
     }
 
     Task<Receipt> partition(AttributeValue value) {
         Target target = new Target(new ItemKey(value, null), true);
         return requireStores(target)
                 .then(checked -> itemsOf(target).delete(row -> true))
-                .then(items -> parts(target, items));
+                .then(items -> allParts(target, items));
+    }
+
+    Task<Receipt> replaced(Map<String, AttributeValue> given, boolean writersStopped) {
+        if (table.facts().homes().hasReplicas() && !writersStopped) {
+            throw new ConfigurationException("Nothing was erased: table " + Printable.quote(table.name())
+                    + " has replicas, and a write in another Region could make a replaced value current again. Stop the"
+                    + " item's writers, let replication catch up, and use eraseReplacedWithWritersStopped.");
+        }
+        Target target = keys.names().size() > 1 && given.keySet().equals(Set.of(keys.partition()))
+                ? new Target(new ItemKey(requireNonNull(given.get(keys.partition())), null), true)
+                : itemWith(given);
+        KeptParts kept = new KeptParts(new JobContext(engine, table, stores, false), writersStopped);
+        return requireStores(target)
+                .then(checked -> kept.findIn(itemsOf(target)))
+                .then(found -> parts(target, 0, kept));
+    }
+
+    private Target itemWith(Map<String, AttributeValue> key) {
+        table.requireOrdinary(key);
+        return new Target(keys.storableKeyOf(key), false);
     }
 
     private Task<Unit> requireStores(Target target) {
         return Task.each(searched, 1, store -> store.checkBeforeErasing(target.key))
-                .then(sound -> new ErasureCheck(new JobContext(engine, table, stores, true))
-                        .require(itemsOf(target).query()));
+                .then(sound -> new ErasureCheck(new JobContext(engine, table, stores, true)).require(itemsOf(target)));
     }
 
     private RowRange itemsOf(Target target) {
@@ -87,12 +107,18 @@ final class Eraser {
                 : new RowRange(stores, table.id(), keys, partition, "#sort = :sort", target.key.sort());
     }
 
-    private Task<Receipt> parts(Target target, long items) {
+    private Task<Receipt> allParts(Target target, long items) {
+        return parts(target, items, new KeptParts(new JobContext(engine, table, stores, false), true))
+                .then(receipt -> requireStillGone(target).map(gone -> receipt));
+    }
+
+    private Task<Receipt> parts(Target target, long items, KeptParts kept) {
         engine.cache()
                 .evict(entry -> entry.table().equals(table.name())
                         && (target.whole
                                 ? entry.item().partition().equals(target.key.partition())
                                 : entry.item().equals(target.key)));
+        Spared spared = new Spared(table.facts().homes(), kept::includes);
         return Task.each(
                         searched,
                         1,
@@ -101,18 +127,19 @@ final class Eraser {
                 .map(counts -> counts.stream()
                         .collect(Collectors.partitioningBy(
                                 Map.Entry::getKey, Collectors.summingLong(Map.Entry::getValue))))
-                .then(byIsTable -> requireStillGone(target)
-                        .map(gone -> new Receipt(
-                                table.name(),
-                                keys.toMap(target.key),
-                                Instant.ofEpochMilli(engine.settings().clock().millis()),
-                                items,
-                                byIsTable.getOrDefault(true, 0L),
-                                byIsTable.getOrDefault(false, 0L),
-                                searched.stream()
-                                        .map(store -> (store.isTable() ? "table " : "") + store.name())
-                                        .toList(),
-                                outOfReach())));
+                .map(byIsTable -> new Receipt(
+                        table.name(),
+                        keys.toMap(target.key),
+                        Instant.ofEpochMilli(engine.settings().clock().millis()),
+                        items,
+                        kept.items(),
+                        byIsTable.getOrDefault(true, 0L),
+                        byIsTable.getOrDefault(false, 0L),
+                        kept.leasedUntil(),
+                        searched.stream()
+                                .map(store -> (store.isTable() ? "table " : "") + store.name())
+                                .toList(),
+                        outOfReach(spared)));
     }
 
     private Task<Unit> requireStillGone(Target target) {
@@ -126,7 +153,7 @@ final class Eraser {
         });
     }
 
-    private List<String> outOfReach() {
+    private List<String> outOfReach(Spared spared) {
         List<String> places = new ArrayList<>(List.of(
                 "Backups, point-in-time recovery and exports of the tables",
                 "Stream records, for up to 24 hours, and whatever consumed them",

@@ -4,6 +4,7 @@ import dev.outsize.ConfigurationException;
 import dev.outsize.UnreadableValueException;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.store.PackedValue;
+import dev.outsize.internal.store.RowRange;
 import dev.outsize.internal.store.StoredPart;
 import dev.outsize.internal.store.Stores;
 import dev.outsize.internal.task.Task;
@@ -14,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
-import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
 
 /**
  * Checks, before an erasure, that the client has the stores that the items point into. Once the rows are gone, nothing
@@ -29,22 +29,15 @@ final class ErasureCheck {
         this.job = job;
     }
 
-    Task<Unit> require(QueryRequest items) {
-        return job.engine()
-                .dynamo()
-                .query(items)
-                .then(page -> Task.each(
-                                page.items(),
+    Task<Unit> require(RowRange items) {
+        return items.forEach(row -> Task.each(
+                                job.packedIn(row),
                                 1,
-                                row -> Task.each(
-                                        job.packedIn(row),
-                                        1,
-                                        attribute -> parse(row, attribute)
-                                                .map(this::lookThrough)
-                                                .orElseGet(Task::unit)))
-                        .then(looked -> page.lastEvaluatedKey().isEmpty()
-                                ? conclude()
-                                : require(items.copy(next -> next.exclusiveStartKey(page.lastEvaluatedKey())))));
+                                attribute -> parse(row, attribute)
+                                        .map(this::lookThrough)
+                                        .orElseGet(Task::unit))
+                        .discard())
+                .then(looked -> conclude());
     }
 
     /** A damaged envelope must not make its item impossible to erase. */

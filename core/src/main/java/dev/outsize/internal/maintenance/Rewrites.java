@@ -11,6 +11,7 @@ import dev.outsize.internal.blob.StoredContent;
 import dev.outsize.internal.foreign.ForeignValues;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.Frames;
+import dev.outsize.internal.format.Manifest;
 import dev.outsize.internal.format.Payload;
 import dev.outsize.internal.format.Sizes;
 import dev.outsize.internal.format.ValueType;
@@ -131,6 +132,22 @@ final class Rewrites {
                     }
                     return replacements;
                 });
+    }
+
+    /** The lists whose segments still hold dropped elements, without those. */
+    static Task<List<Replacement>> trim(JobContext job, Map<String, AttributeValue> row) {
+        SegmentWriter writer = new SegmentWriter(job.engine(), job.stores(), 0);
+        List<Task<Replacement>> trimmed = new ArrayList<>();
+        for (String attribute : job.packedIn(row)) {
+            PackedValue value = job.parseAtAnySize(row, attribute);
+            if (value.envelope().body() instanceof Manifest list
+                    && list.segments().stream().anyMatch(segment -> segment.dropped() > 0)) {
+                Envelope envelope = job.withinMaximum(value).envelope();
+                trimmed.add(writer.withoutDropped(new ItemAttribute(job.table(), row, attribute), envelope, list)
+                        .map(Replacement::packed));
+            }
+        }
+        return Task.all(trimmed, 1);
     }
 
     static Task<List<Replacement>> adopt(JobContext job, Map<String, AttributeValue> row, String source) {

@@ -93,6 +93,16 @@ public record TableMaintenance(Engine engine, String tableId) implements Mainten
         return erase(eraser -> eraser.partition(partitionKey));
     }
 
+    @Override
+    public Receipt eraseReplaced(Map<String, AttributeValue> key) {
+        return erase(eraser -> eraser.replaced(key, false));
+    }
+
+    @Override
+    public Receipt eraseReplacedWithWritersStopped(Map<String, AttributeValue> key) {
+        return erase(eraser -> eraser.replaced(key, true));
+    }
+
     private Receipt erase(Function<Eraser, Task<Receipt>> erasure) {
         // The replicas must be today's, or the parts of a new one would pass for another table's.
         engine.catalog().forget(tableId);

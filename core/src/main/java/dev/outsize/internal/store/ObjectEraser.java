@@ -19,26 +19,29 @@ import org.jspecify.annotations.Nullable;
  */
 record ObjectEraser(Bucket bucket, Spared spared, int concurrency) {
 
-    /** The number removed. */
+    /** The number removed. Uploads go first, so that none can become an object behind the listing of versions. */
     Task<Long> erase(String folder) {
         Set<String> others = ConcurrentHashMap.newKeySet();
-        return eachPage(
-                        folder,
-                        null,
-                        versions -> Task.each(
-                                        versions,
-                                        concurrency,
-                                        version -> isOthers(version)
-                                                .map(foreign -> foreign && others.add(partOf(version))))
-                                .map(checked -> 0L))
-                .then(listed -> others.isEmpty()
-                        ? bucket.purge(folder)
-                        : eachPage(
-                                folder,
-                                null,
-                                versions -> delete(versions.stream()
-                                        .filter(version -> !others.contains(partOf(version)))
-                                        .toList())));
+        Function<List<Bucket.Version>, Task<Long>> findOthers = versions -> Task.each(
+                        versions,
+                        concurrency,
+                        version -> isOthers(version).map(foreign -> foreign && others.add(partOf(version.name()))))
+                .map(checked -> 0L);
+        Function<List<Bucket.Version>, Task<Long>> deleteOwn = versions -> delete(versions.stream()
+                .filter(version -> !others.contains(partOf(version.name())))
+                .toList());
+        return abortUploads(folder, null)
+                .then(aborted -> eachPage(folder, null, findOthers)
+                        .then(listed -> eachPage(folder, null, deleteOwn))
+                        .map(deleted -> aborted + deleted));
+    }
+
+    private Task<Long> abortUploads(String folder, Bucket.@Nullable Cursor after) {
+        return bucket.uploads(folder, after)
+                .then(page -> (page.next() == null ? Task.of(0L) : abortUploads(folder, page.next()))
+                        .then(later -> Task.each(
+                                        notKept(page.entries(), Bucket.Upload::name), concurrency, bucket::abort)
+                                .map(here -> here.size() + later)));
     }
 
     private Task<Boolean> isOthers(Bucket.Version version) {
@@ -62,7 +65,8 @@ record ObjectEraser(Bucket bucket, Spared spared, int concurrency) {
         return bucket.deleteVersions(versions).map(refused -> {
             if (!refused.isEmpty()) {
                 throw new OutsizeException(bucket.location() + " refused to delete " + refused.size() + " objects: "
-                        + Printable.quote(refused.values().iterator().next()) + ". Mend that, and erase again.");
+                        + Printable.quote(refused.values().iterator().next())
+                        + ". Allow s3:DeleteObjectVersion, lift any Object Lock, and erase again.");
             }
             return (long) versions.size();
         });
@@ -73,11 +77,18 @@ record ObjectEraser(Bucket bucket, Spared spared, int concurrency) {
             String folder, Bucket.@Nullable Cursor after, Function<List<Bucket.Version>, Task<Long>> work) {
         return bucket.versions(folder, after)
                 .then(page -> (page.next() == null ? Task.of(0L) : eachPage(folder, page.next(), work))
-                        .then(later -> work.apply(page.entries()).map(here -> here + later)));
+                        .then(later -> work.apply(notKept(page.entries(), Bucket.Version::name))
+                                .map(here -> here + later)));
+    }
+
+    private <T> List<T> notKept(List<T> entries, Function<T, String> name) {
+        return entries.stream()
+                .filter(entry -> !spared.keeps(partOf(name.apply(entry))))
+                .toList();
     }
 
     /** The name without the ending of a sidecar or mark. */
-    private static String partOf(Bucket.Version version) {
-        return ObjectName.parse(version.name()).map(ObjectName::part).orElse(version.name());
+    private static String partOf(String name) {
+        return ObjectName.parse(name).map(ObjectName::part).orElse(name);
     }
 }

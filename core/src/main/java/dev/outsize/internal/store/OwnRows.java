@@ -105,7 +105,8 @@ final class OwnRows extends RowParts {
             String suffix = range.suffix(requireNonNull(row.get(keys.sort()))).orElse("");
             String part = suffix.substring(0, Math.min(suffix.length(), PartId.CHARACTERS));
             return PartId.parse(part).isPresent()
-                    && (wholePartition || ids.contains(part) || (linksTo(row, key) && ids.add(part)));
+                    && (wholePartition || ids.contains(part) || (linksTo(row, key) && ids.add(part)))
+                    && !spared.keeps(part);
         });
     }
 
@@ -116,7 +117,7 @@ final class OwnRows extends RowParts {
             throw new OutsizeException(
                     "The partition of item " + Printable.key(keys.select(keys.toMap(key))) + " in table "
                             + Printable.quote(name()) + " has a part row whose back-link"
-                            + " cannot be read, so it may be this item's. The item itself is deleted. Erase the whole partition, or"
+                            + " cannot be read, so it may be this item's. Erase the whole partition, or"
                             + " delete that row by hand and erase the item again.",
                     unreadable);
         }

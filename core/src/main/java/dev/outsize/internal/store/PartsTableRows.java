@@ -141,6 +141,9 @@ final class PartsTableRows extends RowParts {
         Set<String> others = new HashSet<>();
         return row -> {
             String part = requireNonNull(row.get(PartRow.SORT_KEY)).s().replaceFirst("#.*", "");
+            if (spared.keeps(part)) {
+                return false;
+            }
             try {
                 if (PartRow.linkOf(row).filter(spared::spares).isPresent()) {
                     others.add(part);

@@ -3,11 +3,13 @@ package dev.outsize.internal.store;
 import dev.outsize.internal.format.PartRow;
 import dev.outsize.internal.table.TableKeys;
 import dev.outsize.internal.task.Task;
+import dev.outsize.internal.task.Unit;
 import dev.outsize.internal.transport.Batches;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
@@ -26,8 +28,21 @@ public record RowRange(
         AttributeValue partition,
         String sortCondition,
         @Nullable AttributeValue sort) {
-    /** A consistent query for the whole rows. */
-    public QueryRequest query() {
+    /** Reads the whole rows consistently, and works on one at a time. */
+    public Task<Unit> forEach(Function<Map<String, AttributeValue>, Task<Unit>> work) {
+        return forEach(query(), work);
+    }
+
+    private Task<Unit> forEach(QueryRequest query, Function<Map<String, AttributeValue>, Task<Unit>> work) {
+        return stores.dynamo()
+                .query(query)
+                .then(page -> Task.each(page.items(), 1, work)
+                        .then(done -> page.lastEvaluatedKey().isEmpty()
+                                ? Task.unit()
+                                : forEach(query.copy(next -> next.exclusiveStartKey(page.lastEvaluatedKey())), work)));
+    }
+
+    private QueryRequest query() {
         return QueryRequest.builder()
                 .tableName(tableId)
                 .keyConditionExpression("#partition = :partition" + (sort == null ? "" : " AND " + sortCondition))

@@ -91,12 +91,47 @@ public record SegmentWriter(Engine engine, Stores stores, long blobBytes) {
                                     .get(i)
                                     .movedTo(parts.get(i).pointer()))
                             .toList();
-                    List<Long> stamps = Manifest.stamped(
-                            manifest.stamps(), engine.settings().random());
-                    Manifest copy =
-                            new Manifest(stamps, manifest.members(), manifest.head(), segments, manifest.tail());
-                    return new WrittenValue(attribute.holding(copy.envelope(old.codec(), old.type())), parts, old);
+                    return restamped(attribute, old, manifest, segments, parts);
                 });
+    }
+
+    /**
+     * Stores again, without their dropped elements, the segments of a list that have any. This needs no rule. The others
+     * stay, unless new parts go elsewhere: all the segments of a value share one place.
+     */
+    public Task<WrittenValue> withoutDropped(ItemAttribute attribute, Envelope old, Manifest manifest) {
+        List<NewPart> parts = new ArrayList<>();
+        return Task.each(manifest.segments(), 1, segment -> {
+                    Destination destination = Destination.of(segment.part());
+                    if (segment.dropped() == 0
+                            && destination.holds(segment.part(), attribute.table())
+                            && segment.part().table().equals(attribute.table().name())) {
+                        return Task.of(segment);
+                    }
+                    return contentOf(attribute, old.codec(), old.type(), List.of(segment))
+                            .map(contents -> contents.get(0))
+                            .then(live -> Task.compute(live::asPayload)
+                                    .then(payload -> Frames.compress(payload, old.codec(), Frames.Effort.SAMPLE))
+                                    .then(frames -> newPart(attribute, destination, frames.stored(), live.hash()))
+                                    .map(part -> {
+                                        parts.add(part);
+                                        return new Segment(
+                                                part.pointer(),
+                                                live.length(),
+                                                live.count(),
+                                                0,
+                                                SegmentFinder.anchorOf(live));
+                                    }));
+                })
+                .map(segments -> restamped(attribute, old, manifest, segments, parts));
+    }
+
+    private WrittenValue restamped(
+            ItemAttribute attribute, Envelope old, Manifest manifest, List<Segment> segments, List<NewPart> parts) {
+        List<Long> stamps =
+                Manifest.stamped(manifest.stamps(), engine.settings().random());
+        Manifest changed = new Manifest(stamps, manifest.members(), manifest.head(), segments, manifest.tail());
+        return new WrittenValue(attribute.holding(changed.envelope(old.codec(), old.type())), parts, old);
     }
 
     private Task<WrittenValue> write(

@@ -142,6 +142,10 @@ class PolicyTest {
             Maintenance maintenance = shop.role().maintenance(shop.table);
             assertThat(maintenance.eraseItem(key("a")).items()).isEqualTo(1);
             assertThat(maintenance.erasePartition(fromS("b")).items()).isEqualTo(1);
+            shop.putShortenedList("c");
+            shop.beforeNextUpdate(() -> shop.putShortenedList("c"));
+            assertThat(maintenance.eraseReplacedWithWritersStopped(key("c")).objects())
+                    .isPositive();
         });
     }
 

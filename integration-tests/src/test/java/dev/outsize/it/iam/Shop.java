@@ -119,6 +119,16 @@ final class Shop implements AutoCloseable {
         writer().putItem(put -> put.tableName(table).item(item(id, 1_500_000)));
     }
 
+    /** Writes a list in segments, and drops its first element. */
+    void putShortenedList(String id) {
+        AttributeValue list = AttributeValue.fromL(List.of(Data.noise(900), Data.noise(901)));
+        Map<String, AttributeValue> item = Data.item(Data.item(key(id), "rowList", list), "objectList", list);
+        DynamoDbClient writer = writer();
+        writer.putItem(put -> put.tableName(table).item(item));
+        writer.updateItem(
+                update -> update.tableName(table).key(key(id)).updateExpression("REMOVE rowList[0], objectList[0]"));
+    }
+
     static Map<String, AttributeValue> withBlob(Map<String, AttributeValue> item, int bytes) {
         return Data.item(
                 item, "video", new BlobConverter().transformFrom(Blob.fromBytes(new byte[bytes], "video/mp4")));
@@ -202,7 +212,9 @@ final class Shop implements AutoCloseable {
                     settings.rule("reviews", Rule.split(100))
                             .rule("image", usesBucket ? Rule.offloaded(100) : Rule.split(100));
                     if (usesBucket) {
-                        settings.rule("video", Rule.blob());
+                        settings.rule("video", Rule.blob())
+                                .rule("rowList", Rule.split(100).incremental())
+                                .rule("objectList", Rule.offloaded(100).incremental());
                     }
                     if (usesPartsTable) {
                         settings.partsTable(partsTable);

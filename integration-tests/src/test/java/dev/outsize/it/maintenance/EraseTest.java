@@ -27,9 +27,14 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import software.amazon.awssdk.core.SdkRequest;
+import software.amazon.awssdk.core.interceptor.Context;
+import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
+import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.ListObjectVersionsRequest;
 
 @ExtendWith(LocalServersExtension.class)
 class EraseTest {
@@ -77,6 +82,45 @@ class EraseTest {
         assertThat(rig.rows()).isEmpty();
         assertThat(new Rig(parts).rows()).allMatch(row -> RowKind.of(row) == RowKind.NOTE);
         assertThat(versions()).isZero();
+    }
+
+    @Test
+    void objectsAreErasedPageByPageWithTheirUploadsAndDeleteMarkers() {
+        List<String> objects = rig.objects().stream()
+                .filter(name -> name.matches(".*/[0-9a-f]{48}"))
+                .toList();
+        for (String name : objects) {
+            Rig.SERVERS.s3().deleteObject(delete -> delete.bucket(rig.bucket).key(name));
+            Rig.SERVERS
+                    .s3()
+                    .createMultipartUpload(upload -> upload.bucket(rig.bucket).key(name));
+        }
+        Rig.RAW.deleteItem(delete -> delete.tableName(rig.table).key(key("a", "1")));
+        ExecutionInterceptor shortPages = new ExecutionInterceptor() {
+            @Override
+            public SdkRequest modifyRequest(Context.ModifyRequest context, ExecutionAttributes unused) {
+                return context.request() instanceof ListObjectVersionsRequest list
+                        ? list.toBuilder().maxKeys(2).build()
+                        : context.request();
+            }
+        };
+        try (S3Client s3 = Rig.SERVERS
+                .configure(S3Client.builder().overrideConfiguration(c -> c.addExecutionInterceptor(shortPages)))
+                .build()) {
+            Receipt receipt = rig.withoutStore()
+                    .objectStore(S3ObjectStore.create(s3, rig.bucket))
+                    .build()
+                    .maintenance(rig.table)
+                    .eraseItem(key("a", "1"));
+
+            assertThat(receipt.objects()).isEqualTo(3 + 2 + 2);
+        }
+        assertThat(versions()).isEqualTo(6);
+        assertThat(Rig.SERVERS
+                        .s3()
+                        .listMultipartUploads(list -> list.bucket(rig.bucket))
+                        .uploads())
+                .hasSize(4);
     }
 
     @Test
