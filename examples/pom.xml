@@ -67,6 +67,16 @@
       <groupId>io.awspring.cloud</groupId>
       <artifactId>spring-cloud-aws-s3</artifactId>
     </dependency>
+    <dependency>
+      <groupId>software.amazon.cryptography</groupId>
+      <artifactId>aws-database-encryption-sdk-dynamodb</artifactId>
+      <version>3.9.0</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.cryptography</groupId>
+      <artifactId>aws-cryptographic-material-providers</artifactId>
+      <version>1.11.0</version>
+    </dependency>
     <!-- What Lambda's Java runtime turns an event's JSON into objects with. -->
     <dependency>
       <groupId>com.amazonaws</groupId>

@@ -91,6 +91,19 @@
       <version>1.12.797</version>
       <scope>test</scope>
     </dependency>
+    <!-- The first also holds its predecessor, the DynamoDB Encryption Client. -->
+    <dependency>
+      <groupId>software.amazon.cryptography</groupId>
+      <artifactId>aws-database-encryption-sdk-dynamodb</artifactId>
+      <version>3.9.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.cryptography</groupId>
+      <artifactId>aws-cryptographic-material-providers</artifactId>
+      <version>1.11.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -27,7 +27,7 @@ public final class UnreadableValueException extends OutsizeException {
         OVER_INFLATED,
         /** The codec's library is not on the class path. */
         MISSING_CODEC,
-        /** A client without Outsize read the envelope as Base64 and stored that text. */
+        /** A client without Outsize read the envelope, and stored it again as Base64 or as numbers. */
         WRITTEN_BACK_AS_STRING,
         /** The parts belong to another table, as after a restore or a copy. */
         OTHER_TABLE,

@@ -14,7 +14,7 @@ public interface ItemJob extends Job<ItemJob, ItemJob.Report> {
      * A value that the job could not deal with, and left as it was.
      *
      * @param cause the name of an {@link dev.outsize.UnreadableValueException.Reason}, or {@code TOO_LARGE}, {@code
-     *     KEPT_CHANGING}, {@code PACKED_TWICE} or {@code REFUSED}
+     *     KEPT_CHANGING}, {@code PACKED_TWICE}, {@code ENCRYPTED} or {@code REFUSED}
      * @param message names the item, and gives the remedy
      */
     record Problem(Map<String, AttributeValue> key, Optional<String> attribute, String cause, String message) {}

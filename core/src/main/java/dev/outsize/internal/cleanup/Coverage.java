@@ -9,6 +9,7 @@ import dev.outsize.internal.store.StoredPart;
 import dev.outsize.internal.table.Table;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.transport.Refusals;
+import dev.outsize.internal.value.RowEnvelopes;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
@@ -146,7 +147,7 @@ final class Coverage {
             run.pace().meter().add(page.consumedCapacity());
             return page.items().stream()
                     .filter(row -> !described.keys().isReserved(row))
-                    .flatMap(row -> Items.Pointers.envelopesIn(described, row, damage -> {}).stream())
+                    .flatMap(row -> RowEnvelopes.of(described, row).envelopes().stream())
                     .flatMap(value -> value.parts().stream())
                     .filter(part -> !part.isBorrowed())
                     .toList();

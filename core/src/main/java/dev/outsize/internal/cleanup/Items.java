@@ -4,12 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.outsize.CleanupReport.SkipReason;
 import dev.outsize.OutsizeException;
-import dev.outsize.internal.format.Envelope;
-import dev.outsize.internal.format.FormatException;
 import dev.outsize.internal.format.ItemKey;
 import dev.outsize.internal.format.PartId;
 import dev.outsize.internal.format.Printable;
-import dev.outsize.internal.store.Doubt;
 import dev.outsize.internal.store.PackedValue;
 import dev.outsize.internal.store.StoredPart;
 import dev.outsize.internal.table.Table;
@@ -19,6 +16,7 @@ import dev.outsize.internal.task.Unit;
 import dev.outsize.internal.transport.Batches;
 import dev.outsize.internal.transport.Meter;
 import dev.outsize.internal.value.Layers;
+import dev.outsize.internal.value.RowEnvelopes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -55,27 +53,11 @@ final class Items {
     /**
      * What one item points at.
      *
-     * @param doubt set if the item has an envelope that cannot be read
+     * @param doubt set if the item may have an envelope that cannot be read
      * @param unopened values in parts so short that they may be {@linkplain Layers envelopes themselves}
      */
     record Pointers(Set<PartId> ids, @Nullable SkipReason doubt, List<PackedValue> unopened) {
         static final Pointers NONE = new Pointers(Set.of(), null, List.of());
-
-        static List<PackedValue> envelopesIn(
-                Table table, Map<String, AttributeValue> row, Consumer<FormatException> onDamage) {
-            Map<String, AttributeValue> key = table.keys().select(row);
-            List<PackedValue> envelopes = new ArrayList<>();
-            row.forEach((attribute, value) -> {
-                try {
-                    if (Envelope.resembles(value)) {
-                        envelopes.add(new PackedValue(table, key, attribute, Envelope.salvage(value)));
-                    }
-                } catch (FormatException problem) {
-                    onDamage.accept(problem);
-                }
-            });
-            return envelopes;
-        }
     }
 
     /** What reading an item has lately cost. */
@@ -156,17 +138,13 @@ final class Items {
     }
 
     private Pointers pointersIn(Table table, Map<String, AttributeValue> row) {
-        List<SkipReason> doubts = new ArrayList<>();
-        List<PackedValue> envelopes = Pointers.envelopesIn(
-                table,
-                row,
-                problem ->
-                        doubts.add(Doubt.of(problem, SkipReason.UNREADABLE_ITEM).reason()));
+        RowEnvelopes held = RowEnvelopes.of(table, row);
+        List<PackedValue> envelopes = held.envelopes();
         Set<PartId> ids = new HashSet<>();
         addPointers(envelopes, ids);
         return new Pointers(
                 ids,
-                doubts.isEmpty() ? null : doubts.get(0),
+                held.doubt(),
                 envelopes.stream()
                         .filter(value -> Layers.mayHideParts(value.envelope()))
                         .toList());

@@ -22,7 +22,7 @@ public record Envelope(Codec codec, ValueType type, long length, Body body) {
     public static final int VERSION = 1;
 
     /** The magic in Base64, which is how a stock client shows an envelope in a string property. */
-    private static final String MAGIC_TEXT = "/OutsizeEnv/";
+    static final String MAGIC_TEXT = "/OutsizeEnv/";
 
     private static final byte[] MAGIC = Base64.getDecoder().decode(MAGIC_TEXT);
     private static final int CHECKSUM_AT = MAGIC.length + 1;
@@ -72,38 +72,51 @@ public record Envelope(Codec codec, ValueType type, long length, Body body) {
         }
     }
 
-    /** Whether a reader takes this for an envelope, sound or not. A user's value of which this is true is wrapped. */
+    /**
+     * Whether a reader may take this for an envelope: a sound one, a damaged one or one in {@link Disguise}. A user's
+     * value of which this is true is wrapped.
+     */
     public static boolean resembles(@Nullable AttributeValue value) {
-        if (value == null) {
-            return false;
-        } else if (value.b() != null) {
-            byte[] bytes = value.b().asByteArrayUnsafe();
-            return bytes.length >= MAGIC.length && Arrays.equals(bytes, 0, MAGIC.length, MAGIC, 0, MAGIC.length);
-        }
-        return value.s() != null && value.s().startsWith(MAGIC_TEXT);
+        return value != null && (hasMagic(value) || Disguise.unmask(value).isPresent());
+    }
+
+    static boolean hasMagic(AttributeValue value) {
+        return value.b() != null
+                ? hasMagic(value.b().asByteArrayUnsafe())
+                : value.s() != null && value.s().startsWith(MAGIC_TEXT);
+    }
+
+    static boolean hasMagic(byte[] bytes) {
+        return bytes.length >= MAGIC.length && Arrays.equals(bytes, 0, MAGIC.length, MAGIC, 0, MAGIC.length);
     }
 
     /** A cheap test that is true of every envelope with a pointer or a manifest, and of no other sound one. */
     public static boolean mayPoint(AttributeValue value) {
-        byte[] bytes = resembles(value) && value.b() != null ? value.b().asByteArrayUnsafe() : new byte[0];
+        byte[] bytes = value.b() != null && hasMagic(value) ? value.b().asByteArrayUnsafe() : new byte[0];
         return bytes.length > CHECKED_FROM && bytes[CHECKED_FROM] != BLOCK && bytes[CHECKED_FROM] != FRAMES;
     }
 
     /** Reads a value that {@link #resembles} an envelope. */
     public static Envelope parse(AttributeValue value) {
-        if (value.b() == null) {
-            throw new FormatException(
-                    Reason.WRITTEN_BACK_AS_STRING,
-                    "A client without Outsize read the packed value as Base64 and stored that text. Its parts are"
-                            + " kept. Decode the Base64 and store it as binary with a stock client, and move the"
-                            + " other client to Outsize.");
+        if (value.b() == null || !hasMagic(value)) {
+            throw writtenBack();
         }
         return parse(value.b().asByteArrayUnsafe());
     }
 
-    /** Like {@link #parse}, but also reads an envelope that a stock client wrote back as a string. */
+    public static FormatException writtenBack() {
+        return new FormatException(
+                Reason.WRITTEN_BACK_AS_STRING,
+                "A client without Outsize read the packed value, and stored its bytes again as Base64 or as numbers."
+                        + " Its parts are kept. Decode it until it starts with the byte 0xfc, store that as binary with"
+                        + " a stock client, and stop the other client from writing it back.");
+    }
+
+    /** Like {@link #parse}, but also reads an envelope that a stock client wrote back in another encoding. */
     public static Envelope salvage(AttributeValue value) {
-        if (value.b() != null) {
+        if (!hasMagic(value)) {
+            return Disguise.unmask(value).orElseThrow();
+        } else if (value.b() != null) {
             return parse(value);
         }
         try {
@@ -113,7 +126,7 @@ public record Envelope(Codec codec, ValueType type, long length, Body body) {
         }
     }
 
-    private static Envelope parse(byte[] bytes) {
+    static Envelope parse(byte[] bytes) {
         ByteReader in = new ByteReader(bytes, MAGIC.length);
         int version = in.u8();
         if (version != VERSION && version != MANIFEST_VERSION) {
@@ -160,7 +173,7 @@ public record Envelope(Codec codec, ValueType type, long length, Body body) {
     /** The envelope that a stored value is, if it is a sound one. */
     public static Optional<Envelope> ifSound(@Nullable AttributeValue value) {
         try {
-            return value != null && resembles(value) ? Optional.of(parse(value)) : Optional.empty();
+            return value != null && hasMagic(value) ? Optional.of(parse(value)) : Optional.empty();
         } catch (FormatException damaged) {
             return Optional.empty();
         }

@@ -58,7 +58,7 @@ record Inspector(Engine engine, DescribedTable table) {
     private Inspection.Attribute describe(Map<String, AttributeValue> row, String name, AttributeValue value) {
         long size = ItemSize.of(value);
         String storedType = ValueType.of(value).name();
-        if (!Envelope.resembles(value) || table.keys().includes(name)) {
+        if (!table.isPacked(name, value)) {
             return new Inspection.Attribute(name, Placement.PLAIN, storedType, Codec.NONE, size, size, 0, "");
         }
         try {

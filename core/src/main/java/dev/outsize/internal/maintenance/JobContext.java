@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.outsize.UnreadableValueException;
 import dev.outsize.internal.format.BackLink;
-import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.FormatException;
 import dev.outsize.internal.format.Pointer;
 import dev.outsize.internal.store.PackedValue;
@@ -43,8 +42,7 @@ record JobContext(Engine engine, DescribedTable table, Stores stores, boolean dr
     /** The names of the row's packed attributes, in order. */
     List<String> packedIn(Map<String, AttributeValue> row) {
         return row.keySet().stream()
-                .filter(name ->
-                        Envelope.resembles(row.get(name)) && !table.keys().includes(name))
+                .filter(name -> table.isPacked(name, row.get(name)))
                 .sorted()
                 .toList();
     }

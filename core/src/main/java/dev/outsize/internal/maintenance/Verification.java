@@ -1,10 +1,15 @@
 package dev.outsize.internal.maintenance;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.outsize.UnreadableValueException;
 import dev.outsize.UnreadableValueException.Reason;
 import dev.outsize.internal.blob.Chunks;
 import dev.outsize.internal.blob.StoredContent;
 import dev.outsize.internal.cache.Slot;
+import dev.outsize.internal.format.Disguise;
+import dev.outsize.internal.format.EncryptedRow;
+import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.FormatException;
 import dev.outsize.internal.format.ItemKey;
 import dev.outsize.internal.format.Pointer;
@@ -26,22 +31,53 @@ final class Verification {
     private Verification() {}
 
     static Task<ScanningJob.Result> apply(JobContext job, Map<String, AttributeValue> row) {
-        List<String> packed = job.packedIn(row);
-        return Task.each(
-                        packed,
-                        1,
-                        attribute -> Task.defer(() -> check(job, job.parse(row, attribute)))
-                                .map(message -> message.stream()
-                                        .map(text -> job.problem(row, attribute, "PACKED_TWICE", text))
-                                        .toList())
-                                .recover(UnreadableValueException.class, damage -> {
-                                    forget(job, row, attribute);
-                                    return Task.of(List.of(job.problem(row, damage)));
-                                }))
+        List<String> attributes = row.keySet().stream()
+                .filter(name -> !job.table().keys().includes(name))
+                .sorted()
+                .toList();
+        return Task.each(attributes, 1, attribute -> problemOf(job, row, attribute))
                 .map(found -> {
                     List<ItemJob.Problem> problems =
-                            found.stream().flatMap(List::stream).toList();
-                    return new ScanningJob.Result(!packed.isEmpty() && problems.isEmpty(), problems);
+                            found.stream().flatMap(Optional::stream).toList();
+                    return new ScanningJob.Result(!job.packedIn(row).isEmpty() && problems.isEmpty(), problems);
+                });
+    }
+
+    private static Task<Optional<ItemJob.Problem>> problemOf(
+            JobContext job, Map<String, AttributeValue> row, String attribute) {
+        if (EncryptedRow.mayHidePointer(row, attribute)) {
+            return Task.of(Optional.of(job.problem(row, attribute, "ENCRYPTED", encrypted(job, row, attribute))));
+        }
+        AttributeValue stored = requireNonNull(row.get(attribute));
+        Task<Optional<String>> checked = job.table().isPacked(attribute, stored)
+                ? Task.defer(() -> check(job, job.parse(row, attribute)))
+                : Disguise.unmask(stored)
+                        .map(envelope -> requireCopy(job, new PackedValue(job.table(), row, attribute, envelope)))
+                        .orElseGet(() -> Task.of(Optional.empty()));
+        return checked.map(message -> message.map(text -> job.problem(row, attribute, "PACKED_TWICE", text)))
+                .recover(UnreadableValueException.class, damage -> {
+                    forget(job, row, attribute);
+                    return Task.of(Optional.of(job.problem(row, damage)));
+                });
+    }
+
+    private static String encrypted(JobContext job, Map<String, AttributeValue> row, String attribute) {
+        return "Attribute " + Printable.quote(attribute) + " of " + job.table().describe(row)
+                + " is encrypted, and may be a packed value that cannot be checked without the key. The clean-up keeps"
+                + " the item's parts. Run verify in Java, on a client that has the encryption interceptor. If the item was"
+                + " encrypted before it reached Outsize, it hides no packed value.";
+    }
+
+    /** An encoded pointer with another table's name is no copy if this item has its parts, as it does after a restore. */
+    private static Task<Optional<String>> requireCopy(JobContext job, PackedValue value) {
+        return Task.defer(() -> job.stores().requireParts(value))
+                .map(found -> true)
+                .recover(UnreadableValueException.class, elsewhere -> Task.of(false))
+                .map(own -> {
+                    if (own) {
+                        throw value.unreadable(Envelope.writtenBack());
+                    }
+                    return Optional.empty();
                 });
     }
 
@@ -75,8 +111,7 @@ final class Verification {
                     // An audit table, say, may hold copies of another table's envelopes on purpose.
                     boolean copied = inner.envelope().parts().stream()
                             .map(Pointer::table)
-                            .anyMatch(writer -> !writer.equals(job.table().name())
-                                    && !job.table().options().readablePartsOf().contains(writer));
+                            .anyMatch(writer -> !job.table().mayReadPartsOf(writer));
                     return Task.of(
                             copied
                                     ? Optional.empty()

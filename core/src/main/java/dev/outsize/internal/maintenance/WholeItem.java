@@ -6,7 +6,6 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 
 import dev.outsize.UnreadableValueException;
-import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.FormatException;
 import dev.outsize.internal.format.Pointer;
 import dev.outsize.internal.store.PackedValue;
@@ -33,8 +32,7 @@ public record WholeItem(Map<String, AttributeValue> attributes, List<ItemJob.Pro
         Map<String, AttributeValue> item = new LinkedHashMap<>(row);
         List<ItemJob.Problem> problems = new ArrayList<>();
         List<String> packed = row.keySet().stream()
-                .filter(name ->
-                        Envelope.resembles(row.get(name)) && !table.keys().includes(name))
+                .filter(name -> table.isPacked(name, row.get(name)))
                 .sorted()
                 .toList();
         return Task.each(

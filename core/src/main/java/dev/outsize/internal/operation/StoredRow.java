@@ -71,7 +71,7 @@ record StoredRow(Table table, Map<String, AttributeValue> key, Map<String, Attri
     List<PackedValue> packed(Settings settings) {
         List<PackedValue> packed = new ArrayList<>(0);
         row.forEach((attribute, value) -> {
-            if (Envelope.resembles(value) && !table.keys().includes(attribute) && projection.includes(attribute)) {
+            if (table.isPacked(attribute, value) && projection.includes(attribute)) {
                 PackedValue whole = PackedValue.parse(table, key, attribute, value, settings.maxItemSize());
                 packed.add(needOf(whole)
                         .map(need -> SparseList.excerpt(whole, need))

@@ -2,9 +2,11 @@ package dev.outsize.internal.table;
 
 import dev.outsize.ConfigurationException;
 import dev.outsize.RequestRefusedException;
+import dev.outsize.internal.format.Disguise;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.Printable;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /**
@@ -31,6 +33,18 @@ public sealed interface Table permits DeclaredTable, DescribedTable {
     default boolean isForeign(String attribute, AttributeValue stored) {
         ForeignForm form = options().foreign().get(attribute);
         return form != null && form.matches(stored);
+    }
+
+    /** Whether a stored value is an envelope of its item, readable or not. */
+    default boolean isPacked(String attribute, @Nullable AttributeValue stored) {
+        return stored != null
+                && Envelope.resembles(stored)
+                && !keys().includes(attribute)
+                && !Disguise.isCopy(stored, this::mayReadPartsOf, rules().of(attribute) != null);
+    }
+
+    default boolean mayReadPartsOf(String writer) {
+        return writer.equals(name()) || options().readablePartsOf().contains(writer);
     }
 
     /** Whether a reader would take this value, stored plain, for something else. */

@@ -6,14 +6,17 @@ import dev.outsize.ConfigurationException;
 import dev.outsize.internal.task.Permits;
 import dev.outsize.internal.task.Task;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.AwsClient;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.core.SdkPlugin;
+import software.amazon.awssdk.core.client.config.ClientOverrideConfiguration;
 import software.amazon.awssdk.core.exception.ApiCallTimeoutException;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
@@ -160,6 +163,35 @@ public final class Dynamo {
                 });
     }
 
+    /**
+     * The encryption that the call's requests would pass. A wrapper may hide its client's interceptors, and a request's
+     * plugins may add some. A last plugin then looks at them, and ends its request before anything is sent.
+     *
+     * @param harmless is really sent by a client that runs no plugins, and so no interceptors either
+     */
+    public Task<Encryption> encryption(GetItemRequest harmless) {
+        Optional<ClientOverrideConfiguration> shown = clientSettings();
+        if (shown.isPresent() && (overrides == null || overrides.plugins().isEmpty())) {
+            return Task.of(new Encryption(shown.get().executionInterceptors()));
+        }
+        return Task.defer(() -> {
+            AtomicReference<@Nullable Encryption> seen = new AtomicReference<>();
+            SdkPlugin look = settings -> {
+                seen.set(new Encryption(settings.overrideConfiguration().executionInterceptors()));
+                throw new IllegalStateException("Outsize only looked at the client's interceptors.");
+            };
+            return getItem(withPlugin(look, harmless))
+                    .map(sent -> new Encryption(List.of()))
+                    .recover(RuntimeException.class, failure -> {
+                        Encryption found = seen.get();
+                        if (found == null) {
+                            throw failure;
+                        }
+                        return Task.of(found);
+                    });
+        });
+    }
+
     Partitions partitions() {
         return partitions;
     }
@@ -250,8 +282,12 @@ public final class Dynamo {
     }
 
     private Optional<Duration> clientTimeout() {
+        return clientSettings().flatMap(ClientOverrideConfiguration::apiCallTimeout);
+    }
+
+    private Optional<ClientOverrideConfiguration> clientSettings() {
         try {
-            return client.serviceClientConfiguration().overrideConfiguration().apiCallTimeout();
+            return Optional.of(client.serviceClientConfiguration().overrideConfiguration());
         } catch (UnsupportedOperationException decoratorWithoutConfiguration) {
             return Optional.empty();
         }

@@ -1,5 +1,6 @@
 package dev.outsize.internal.value;
 
+import dev.outsize.ConfigurationException;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.UnreadableValueException;
 import dev.outsize.internal.blob.BlobHandle;
@@ -28,6 +29,7 @@ import dev.outsize.internal.table.Packing;
 import dev.outsize.internal.table.Table;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.task.Unit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,6 +39,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.dynamodb.model.GetItemRequest;
 
 /**
  * Turns the values of one call into envelopes and parts, and decides which stored parts they may use again.
@@ -270,6 +273,39 @@ public final class ValueWriter {
      *     lost, or because another sending has stored its own meanwhile
      */
     public Task<Boolean> store(List<WrittenValue> values) {
+        List<ItemAttribute> outOfRow = new ArrayList<>(0);
+        for (WrittenValue each : values) {
+            if (!each.value().envelope().parts().isEmpty()) {
+                outOfRow.add(ItemAttribute.of(each.value()));
+            }
+        }
+        return outOfRow.isEmpty()
+                ? storeParts(values)
+                : requireUnencrypted(outOfRow).then(plain -> storeParts(values));
+    }
+
+    /** Every part and every blob passes here before it is stored. */
+    private Task<Unit> requireUnencrypted(List<ItemAttribute> outOfRow) {
+        Table first = outOfRow.get(0).table();
+        GetItemRequest ownRow = GetItemRequest.builder()
+                .tableName(first.id())
+                .key(first.keys().select(outOfRow.get(0).row()))
+                .build();
+        return stores.dynamo().encryption(ownRow).map(encryption -> {
+            for (ItemAttribute each : outOfRow) {
+                if (encryption.covers(each.table().name(), each.name())) {
+                    throw new ConfigurationException("Attribute " + Printable.quote(each.name()) + " of "
+                            + each.table().describe(each.row())
+                            + " would leave its row as plaintext, because the Database Encryption SDK's interceptor"
+                            + " encrypts only the row. Make the attribute @Compressed, or encrypt the item with a"
+                            + " DynamoDbItemEncryptor and write the result through a client without the interceptor.");
+                }
+            }
+            return Unit.UNIT;
+        });
+    }
+
+    private Task<Boolean> storeParts(List<WrittenValue> values) {
         List<NewPart> parts =
                 values.stream().flatMap(value -> value.parts().stream()).toList();
         Task<Unit> storing = parts.isEmpty() ? Task.unit() : Task.defer(() -> stores.store(parts));
@@ -356,13 +392,14 @@ public final class ValueWriter {
 
     private Task<Envelope> store(ItemAttribute attribute, BlobHandle blob) {
         DescribedTable table = (DescribedTable) attribute.table();
-        return BlobUpload.store(
+        return requireUnencrypted(List.of(attribute))
+                .then(plain -> BlobUpload.store(
                         engine.settings(),
                         table,
                         table.keys().storableKeyOf(attribute.row()),
                         attribute.name(),
                         blob,
-                        blobBytes)
+                        blobBytes))
                 .map(envelope -> {
                     uploads.put(attribute.slot(), envelope);
                     return envelope;
