@@ -5,6 +5,7 @@ import copy
 import json
 import os
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -14,7 +15,7 @@ import boto3
 import pytest
 from botocore.config import Config
 
-from builders import in_json
+from builders import in_json, sealed
 from outsize import Item, OutsizeError, Reader, Reason, UnreadableValueError, from_kinesis
 from outsize._envelope import Manifest, Pointer, parse
 
@@ -226,6 +227,35 @@ def test_threads_share_a_reader() -> None:
     with ThreadPoolExecutor(4) as pool:
         items = pool.map(reader_of(table_of()).unpack, [stored(name) for name in names])
     assert in_json(list(items)) == [written(name) for name in names]
+
+
+DISGUISES: dict[str, Callable[[bytes], dict[str, Any]]] = {
+    "Base64": lambda data: {"B": base64.b64encode(data)},
+    "Base64 three times": lambda data: {"S": base64.b64encode(base64.b64encode(base64.b64encode(data))).decode()},
+    "numbers": lambda data: {"L": [{"N": str(byte)} for byte in data]},
+    "signed numbers": lambda data: {"L": [{"N": str((byte ^ 128) - 128)} for byte in data]},
+    "Uint8Array": lambda data: {"M": {str(index): {"N": str(byte)} for index, byte in enumerate(data)}},
+    "Buffer": lambda data: {"M": {"type": {"S": "Buffer"}, "data": DISGUISES["numbers"](data)}},
+}
+
+
+@pytest.mark.parametrize("disguise", DISGUISES)
+@pytest.mark.parametrize("name", ["compressed GZIP", "split GZIP", "offloaded incremental GZIP", "blob"])
+def test_an_envelope_that_was_written_back_in_another_encoding_is_unreadable(name: str, disguise: str) -> None:
+    item = stored(name)
+    with pytest.raises(UnreadableValueError) as raised:
+        reader_of(table_of()).unpack(item | {"v": DISGUISES[disguise](item["v"]["B"])})
+    assert raised.value.reason is Reason.WRITTEN_BACK_AS_STRING
+
+
+@pytest.mark.parametrize("disguise", DISGUISES)
+def test_a_value_that_only_looks_so_is_plain(disguise: str) -> None:
+    item = stored("split GZIP")
+    envelope = item["v"]["B"]
+    of_another_table = sealed(envelope[14:-1] + b"_")
+    for data in (envelope[:9], envelope[:-1], of_another_table):
+        own = item | {"v": DISGUISES[disguise](data)}
+        assert reader_of(table_of()).unpack(own) == own
 
 
 def test_mistaken_items_are_refused_with_the_remedy() -> None:

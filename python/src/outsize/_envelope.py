@@ -1,6 +1,5 @@
 """Parses an envelope, and makes every check that needs no part."""
 
-import base64
 import re
 import zlib
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from enum import IntEnum
 
 from ._codecs import MAX_BLOCK, Codec
 from ._cursor import Cursor
-from ._errors import CheckError, Reason, require
+from ._errors import Reason, require
 from ._payload import SETS, Type, type_of
 
 MAGIC_IN_BASE64 = "/OutsizeEnv/"
@@ -86,17 +85,6 @@ class Envelope:
     type: Type
     length: int
     body: Body
-
-
-def is_in_base64(binary: bytes) -> bool:
-    """Tells an envelope that is still in Base64 from a user's binary, which may start with the same text."""
-    if not binary.startswith(MAGIC_IN_BASE64.encode()):
-        return False
-    try:
-        parse(base64.b64decode(binary, validate=True))
-    except (ValueError, CheckError):
-        return False
-    return True
 
 
 def parse(data: bytes) -> Envelope:

@@ -8,7 +8,8 @@ from functools import cached_property, partial
 from typing import Any
 
 from ._blob import Blob
-from ._envelope import MAGIC, MAGIC_IN_BASE64, TABLE_NAME, BlobPointer, Envelope, Form, Pointer, is_in_base64, parse
+from ._disguise import unmask, writers_of
+from ._envelope import MAGIC, MAGIC_IN_BASE64, TABLE_NAME, BlobPointer, Envelope, Form, Pointer, parse
 from ._errors import CheckError, Reason, UnreadableValueError, require
 from ._items import Item, low_level
 from ._keys import Key, Schema
@@ -91,7 +92,7 @@ class Reader:
         for name, value in row.items():
             if name not in omitted:
                 with self._reading(row, name):
-                    envelope = self._envelope(row, name)
+                    envelope = self._envelope(item, row, name)
                     unpacked[name] = values.read(envelope) if envelope else value
         return unpacked
 
@@ -125,14 +126,14 @@ class Reader:
         if attribute not in row:
             raise ValueError(f"The item has no attribute {attribute!r}.")
         with self._reading(row, attribute):
-            envelope = self._envelope(row, attribute)
+            envelope = self._envelope(item, row, attribute)
             if envelope and isinstance(envelope.body, BlobPointer):
                 pointer = envelope.body.pointer
                 objects = self._objects(self._key(row, pointer))
                 stream = partial(self._stream, row, attribute, objects, pointer)
                 key = objects.object_key(pointer)
                 return Blob(pointer.length, envelope.body.content_type, objects.bucket, key, stream)
-        content = self.unpack(row, omit=row.keys() - {attribute})[attribute].get("B")
+        content = self.unpack(item, omit=row.keys() - {attribute})[attribute].get("B")
         if content is None:
             raise ValueError(f"Attribute {attribute!r} is not binary, so it can't be read as a blob.")
         return Blob(len(content), "application/octet-stream", None, None, lambda: iter([content]))
@@ -152,21 +153,27 @@ class Reader:
             key = self._schema.key_attributes(row)
             raise UnreadableValueError(failed.reason, self._table, key, attribute, failed.detail) from failed.__cause__
 
-    def _envelope(self, row: Item, name: str) -> Envelope | None:
+    def _envelope(self, given: Mapping[str, Any], row: Item, name: str) -> Envelope | None:
         text, binary = row[name].get("S", ""), row[name].get("B", b"")
-        looks_packed = text.startswith(MAGIC_IN_BASE64) or binary.startswith(MAGIC) or is_in_base64(binary)
-        if not looks_packed or name in self._schema.key_attributes(row):
+        has_magic = text.startswith(MAGIC_IN_BASE64) or binary.startswith(MAGIC)
+        disguised = None if has_magic else unmask(row[name])
+        if not (has_magic or disguised) or name in self._schema.key_attributes(row):
             return None
-        require(
-            not text,
-            "A client without Outsize wrote its envelope back as a Base64 string. Decode it, and store it as binary.",
-            Reason.WRITTEN_BACK_AS_STRING,
-        )
-        if not binary.startswith(MAGIC):
+        if disguised and isinstance(given[name].get("B"), str):
             raise ValueError(
                 f"Attribute {name!r:.300} holds an envelope that is still in Base64."
                 " Pass a record from Kinesis through outsize.from_kinesis first."
+                " If the row itself holds it so, run outsize verify."
             )
+        if disguised and not writers_of(disguised) <= self._readable:
+            # An audit table, say, holds another table's pointer on purpose.
+            return None
+        require(
+            binary.startswith(MAGIC),
+            "A client without Outsize wrote its envelope back as Base64 or as numbers. Decode it until it starts with"
+            " the byte 0xfc, and store that as binary.",
+            Reason.WRITTEN_BACK_AS_STRING,
+        )
         return parse(binary)
 
     def _fetch(self, row: Item, pointers: list[Pointer]) -> list[bytes]:
