@@ -111,6 +111,7 @@ final class AnalyzeCommand extends TableCommand {
                 .with("bytes", attribute.bytes())
                 .with("largest", attribute.largest())
                 .with("compressedBytes", attribute.compressedBytes())
+                .with("gzippedItems", attribute.gzippedItems())
                 .with("advice", attribute.advice().map(Rule::toString))
                 .with("reason", attribute.reason())
                 .with("before", json(attribute.before()))
@@ -176,6 +177,13 @@ final class AnalyzeCommand extends TableCommand {
                                                         .advice()
                                                         .map(Rule::toString)
                                                         .orElse("none")))));
+        analysis.attributes().stream()
+                .filter(attribute -> attribute.gzippedItems() > 0)
+                .forEach(attribute -> text.line("")
+                        .line(Json.quote(attribute.name()) + " holds gzip in "
+                                + Text.count(attribute.gzippedItems(), "item")
+                                + ". If a converter made it, give clients readGzipped, and 'migrate pack'"
+                                + " --gzipped-text or --gzipped-binary."));
         analysis.attributes()
                 .forEach(attribute -> attribute
                         .advice()

@@ -134,6 +134,8 @@ abstract class ItemJobCommand extends TableCommand {
     }
 
     static String message(ItemJob.Problem problem) {
-        return problem.message() + Failure.flagFor(problem.cause());
+        return problem.cause().equals("REFUSED")
+                ? Failure.withFlags(problem.message())
+                : problem.message() + Failure.flagFor(problem.cause());
     }
 }

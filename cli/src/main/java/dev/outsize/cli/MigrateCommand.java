@@ -4,10 +4,14 @@ import dev.outsize.Codec;
 import dev.outsize.OutsizeClient;
 import dev.outsize.Rule;
 import dev.outsize.TableSettings;
+import dev.outsize.maintenance.Gzip;
 import dev.outsize.maintenance.ItemJob;
+import dev.outsize.maintenance.Maintenance;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -98,16 +102,30 @@ final class MigrateCommand {
         List<String> gzippedBinary = new ArrayList<>();
 
         @Option(
-                names = "--s3-link",
+                names = "--keep-gzip",
                 paramLabel = "ATTRIBUTE",
                 order = 17,
+                description = "Its gzip is the value itself, as a .gz file is. Repeatable.")
+        List<String> keepGzip = new ArrayList<>();
+
+        @Option(
+                names = "--unzip-packed",
+                paramLabel = "ATTRIBUTE",
+                order = 17,
+                description = "With --gzipped-binary: also unzip what was packed without that flag. Repeatable.")
+        List<String> unzipPacked = new ArrayList<>();
+
+        @Option(
+                names = "--s3-link",
+                paramLabel = "ATTRIBUTE",
+                order = 18,
                 description = "It holds SDK v1's S3Link, and becomes a Blob. Repeatable.")
         List<String> links = new ArrayList<>();
 
         @Option(
                 names = "--s3-link-bucket",
                 paramLabel = "NAME",
-                order = 18,
+                order = 19,
                 description = "A bucket that links may point into. Repeatable.")
         List<String> linkBuckets = new ArrayList<>();
 
@@ -154,11 +172,14 @@ final class MigrateCommand {
         @Override
         ItemJob job(OutsizeClient.Builder client) {
             checkFlags();
+            Map<String, Gzip> gzip = new HashMap<>();
+            keepGzip.forEach(name -> gzip.put(name, Gzip.KEEP));
+            unzipPacked.forEach(name -> gzip.put(name, Gzip.UNZIP_PACKED));
             return client.codec(codec)
                     .table(table, this::configure)
                     .build()
                     .maintenance(table)
-                    .pack();
+                    .pack(gzip);
         }
 
         private void checkFlags() {
@@ -184,6 +205,9 @@ final class MigrateCommand {
             }
             if (!Collections.disjoint(gzippedText, gzippedBinary)) {
                 throw Failure.usage("Give an attribute --gzipped-text or --gzipped-binary, not both.");
+            }
+            if (!Collections.disjoint(keepGzip, unzipPacked) || !Collections.disjoint(keepGzip, gzippedText)) {
+                throw Failure.usage("--keep-gzip can't go with --unzip-packed or --gzipped-text for one attribute.");
             }
             requireBucket("--offloaded", offloaded);
             requireBucket("--blob", blobs);
@@ -235,9 +259,16 @@ final class MigrateCommand {
             footerHeading = "%nExample:%n",
             footer = "  outsize migrate unpack --table products --bucket my-bucket")
     static final class Unpack extends Migration {
+        @Option(
+                names = "--drop-content-types",
+                order = 3,
+                description = "Also unpack blobs that have a content type, which is then lost.")
+        boolean dropContentTypes;
+
         @Override
         ItemJob job(OutsizeClient.Builder client) {
-            return client.build().maintenance(table).unpack();
+            Maintenance maintenance = client.build().maintenance(table);
+            return dropContentTypes ? maintenance.unpackDroppingContentTypes() : maintenance.unpack();
         }
     }
 

@@ -34,6 +34,7 @@ public record Analysis(
      * One attribute, over the items that have it.
      *
      * @param compressedBytes with gzip, where that is smaller
+     * @param gzippedItems those in which it is gzip already, as a converter leaves it
      * @param advice the rule to use, if one pays or the items are near the limit
      * @param reason why
      * @param before the cost of those items today
@@ -46,6 +47,7 @@ public record Analysis(
             long bytes,
             long largest,
             long compressedBytes,
+            long gzippedItems,
             Optional<Rule> advice,
             String reason,
             Cost before,

@@ -48,6 +48,9 @@ public interface Maintenance {
      * in parts whose rule is {@linkplain dev.outsize.Rule#incremental incremental} while it is not, and an incremental value whose
      * rule is not. An attribute with no rule is left alone.
      *
+     * <p>It reports an item, and leaves it, if an attribute holds gzip and has no {@code readGzipped}. With that setting
+     * it also mends text whose gzip was packed without it, and reports such bytes.
+     *
      * <p>This and the other migrations are safe beside live writers. Each value is replaced only on the condition that
      * it has not changed, and nothing else in the row is touched, not even its version. They do show in the table's
      * stream. Every reader must have Outsize, and these rules, first.
@@ -56,11 +59,17 @@ public interface Maintenance {
      */
     ItemJob pack();
 
+    /** As {@link #pack()}, and is told what the gzip in some attributes is. */
+    ItemJob pack(Map<String, Gzip> gzip);
+
     /**
-     * Stores packed values plain again, to leave Outsize. Items that would not fit a row are reported and left as they
-     * are. The parts stay until the clean-up removes them.
+     * Stores packed values plain again, to leave Outsize. An item is reported and left as it is if it would not fit a row,
+     * or has a blob with a content type, which plain bytes can't hold. The parts stay until the clean-up removes them.
      */
     ItemJob unpack();
+
+    /** As {@link #unpack}, but it also turns those blobs into plain bytes. Their content types are lost. */
+    ItemJob unpackDroppingContentTypes();
 
     /**
      * Copies the objects and parts-table rows that a restored or copied table still shares with its source, so that

@@ -16,6 +16,7 @@ import dev.outsize.internal.store.PackedValue;
 import dev.outsize.internal.table.ForeignForm;
 import dev.outsize.internal.table.Settings;
 import dev.outsize.internal.table.Table;
+import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -24,6 +25,8 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /** Reads the foreign values of some rows, within one allowance of memory for them all. */
 public final class ForeignValues {
+    private static final int SHORTEST_GZIP = 20;
+
     private final Settings settings;
     private long allowance;
 
@@ -51,6 +54,24 @@ public final class ForeignValues {
         } catch (FormatException problem) {
             throw unreadable.apply(problem);
         }
+    }
+
+    /** Whether a value starts as gzip does: with the magic, the one method, and no reserved flag. */
+    public static boolean isGzip(AttributeValue value) {
+        byte[] bytes = value.b() == null ? new byte[0] : value.b().asByteArrayUnsafe();
+        return bytes.length >= SHORTEST_GZIP && (ByteBuffer.wrap(bytes).getInt() & 0xFFFFFFE0) == 0x1F8B0800;
+    }
+
+    /**
+     * What an envelope's content stands for. Gzip where text belongs is the converter's, which a writer without the
+     * setting has packed. Where bytes belong it may be the value.
+     */
+    public AttributeValue unpacked(PackedValue value, AttributeValue content) {
+        return value.table().options().foreign().get(value.attribute()) instanceof ForeignForm.Gzipped form
+                        && form.text()
+                        && isGzip(content)
+                ? read(value.table(), value.key(), value.attribute(), content)
+                : content;
     }
 
     /** A value as the user's own converter would have stored it, for a read-only client beside old ones. */

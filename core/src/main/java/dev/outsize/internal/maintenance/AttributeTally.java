@@ -2,6 +2,7 @@ package dev.outsize.internal.maintenance;
 
 import dev.outsize.ItemSize;
 import dev.outsize.Rule;
+import dev.outsize.internal.foreign.ForeignValues;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.ValueType;
 import dev.outsize.internal.store.Destination;
@@ -38,6 +39,7 @@ final class AttributeTally {
     private long bytes;
     private long largest;
     private long compressedBytes;
+    private long gzippedItems;
     private boolean fillsRow;
     private boolean alreadyPacked;
     private boolean largeList;
@@ -57,6 +59,7 @@ final class AttributeTally {
         bytes += size;
         largest = Math.max(largest, size);
         compressedBytes += packedSize;
+        gzippedItems += ForeignValues.isGzip(value) ? 1 : 0;
         alreadyPacked |= Envelope.resembles(value);
         largeList |= value.hasL() && packedSize >= LARGE_LIST;
         Envelope.ifSound(value).filter(AttributeTally::isLargeListInOnePiece).ifPresent(envelope -> {
@@ -121,6 +124,7 @@ final class AttributeTally {
                 bytes,
                 largest,
                 compressedBytes,
+                gzippedItems,
                 Optional.ofNullable(rule),
                 reason,
                 before,

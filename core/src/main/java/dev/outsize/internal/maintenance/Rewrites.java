@@ -7,12 +7,14 @@ import dev.outsize.ItemTooLargeException;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.internal.blob.BlobHandle;
 import dev.outsize.internal.blob.BlobTokens;
+import dev.outsize.internal.blob.Content;
 import dev.outsize.internal.blob.StoredContent;
 import dev.outsize.internal.foreign.ForeignValues;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.Frames;
 import dev.outsize.internal.format.Manifest;
 import dev.outsize.internal.format.Payload;
+import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.format.Sizes;
 import dev.outsize.internal.format.ValueType;
 import dev.outsize.internal.maintenance.Migration.Replacement;
@@ -32,7 +34,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
@@ -43,24 +44,39 @@ final class Rewrites {
 
     private Rewrites() {}
 
-    static Task<List<Replacement>> pack(JobContext job, Map<String, AttributeValue> row) {
+    static Task<List<Replacement>> pack(JobContext job, Map<String, AttributeValue> row, GzipChoices gzip) {
         DescribedTable table = job.table();
         table.options().requireRulesForForeign(table.name(), table.rules());
-        List<PackedValue> outdated = job.packedIn(row).stream()
+        table.rules().byAttribute().keySet().forEach(attribute -> gzip.requireKnown(table, row, attribute));
+        List<PackedValue> opened = job.packedIn(row).stream()
                 .filter(attribute -> Envelope.ifSound(row.get(attribute))
-                        .filter(envelope ->
-                                isInOtherFormat(envelope, table.rules().of(attribute)))
+                        .filter(envelope -> gzip.mayBeInside(attribute, envelope)
+                                || isInOtherFormat(envelope, table.rules().of(attribute)))
                         .isPresent())
                 .map(attribute -> job.parse(row, attribute))
                 .toList();
-        if (outdated.stream().mapToLong(value -> value.envelope().length()).sum()
+        if (opened.stream().mapToLong(value -> value.envelope().length()).sum()
                 > job.settings().readAllowance()) {
             throw new ItemTooLargeException("The " + table.describe(row) + " is too large for this client to convert."
                     + " Raise maxItemSize, and run the migration again.");
         }
-        return Task.each(outdated, 1, value -> job.read(value).map(plain -> Map.entry(value.attribute(), plain)))
-                .then(read -> pack(
-                        job, row, read.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue))));
+        ForeignValues foreign = new ForeignValues(job.settings(), job.settings().maxItemSize());
+        Map<String, AttributeValue> converted = new HashMap<>();
+        return Task.each(
+                        opened,
+                        1,
+                        value -> job.read(value).map(content -> {
+                            String attribute = value.attribute();
+                            if (gzip.mayBeInside(attribute, value.envelope())
+                                    && gzip.isConverters(table, row, attribute, content)) {
+                                converted.put(attribute, foreign.read(table, row, attribute, content));
+                            } else if (isInOtherFormat(
+                                    value.envelope(), table.rules().of(attribute))) {
+                                converted.put(attribute, content);
+                            }
+                            return Unit.UNIT;
+                        }))
+                .then(read -> pack(job, row, converted, foreign, gzip));
     }
 
     /** A value that is compressed in its row suits any rule. A blob's rule can take nothing but bytes. */
@@ -76,14 +92,17 @@ final class Rewrites {
 
     /** Packs the row's plain values, and the {@code converted} ones, which have been read from their envelopes. */
     private static Task<List<Replacement>> pack(
-            JobContext job, Map<String, AttributeValue> row, Map<String, AttributeValue> converted) {
+            JobContext job,
+            Map<String, AttributeValue> row,
+            Map<String, AttributeValue> converted,
+            ForeignValues foreign,
+            GzipChoices gzip) {
         DescribedTable table = job.table();
         Map<String, AttributeValue> plain = new HashMap<>(row);
         job.packedIn(row).stream()
                 .filter(attribute -> !converted.containsKey(attribute))
                 .forEach(plain::remove);
         long taken = ItemSize.of(row) - ItemSize.of(plain);
-        ForeignValues foreign = new ForeignValues(job.settings(), job.settings().maxItemSize());
         plain.keySet().removeAll(converted.keySet());
         plain.replaceAll((attribute, stored) ->
                 table.isForeign(attribute, stored) ? foreign.read(table, row, attribute, stored) : stored);
@@ -93,6 +112,7 @@ final class Rewrites {
         return job.writer().plan(roomLeft, plain, 0, Planner.Room.AS_IT_APPEARS).then(plan -> {
             List<Task<Replacement>> replacements = new ArrayList<>();
             for (Candidate each : plan.packed()) {
+                gzip.requireKnown(table, row, each.attribute());
                 plain.remove(each.attribute());
                 replacements.add(job.writer()
                         .write(new ItemAttribute(table, row, each.attribute()), each)
@@ -109,7 +129,7 @@ final class Rewrites {
         });
     }
 
-    static Task<List<Replacement>> unpack(JobContext job, Map<String, AttributeValue> row) {
+    static Task<List<Replacement>> unpack(JobContext job, Map<String, AttributeValue> row, boolean dropContentTypes) {
         List<PackedValue> packed = job.packedIn(row).stream()
                 .map(attribute -> job.parse(row, attribute))
                 .toList();
@@ -129,9 +149,23 @@ final class Rewrites {
                                 "A value of " + job.table().describe(row) + " starts like an envelope, so"
                                         + " Outsize would misread it if it were stored plain. Write it with a stock client once"
                                         + " nothing uses Outsize.");
+                    } else if (!dropContentTypes) {
+                        packed.forEach(Rewrites::requireNoContentType);
                     }
                     return replacements;
                 });
+    }
+
+    /** Plain bytes read back as a blob of the unknown type, so only that type survives. */
+    private static void requireNoContentType(PackedValue value) {
+        String type =
+                value.envelope().isBlob() ? value.envelope().parts().get(0).contentType() : Content.UNKNOWN_TYPE;
+        if (!type.equals(Content.UNKNOWN_TYPE)) {
+            throw new RequestRefusedException("Attribute " + Printable.quote(value.attribute()) + " of "
+                    + value.table().describe(value.key()) + " is a blob of type " + Printable.quote(type)
+                    + ", which plain bytes can't record. Save the content types that you need, as an export does, and"
+                    + " then use unpackDroppingContentTypes.");
+        }
     }
 
     /** The lists whose segments still hold dropped elements, without those. */

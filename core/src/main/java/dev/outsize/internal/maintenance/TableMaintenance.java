@@ -6,11 +6,13 @@ import dev.outsize.internal.store.PartStore;
 import dev.outsize.internal.store.Stores;
 import dev.outsize.internal.table.DescribedTable;
 import dev.outsize.internal.table.Engine;
+import dev.outsize.internal.table.ForeignForm;
 import dev.outsize.internal.table.Rules;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.transport.Meter;
 import dev.outsize.internal.transport.TableNames;
 import dev.outsize.maintenance.AnalysisJob;
+import dev.outsize.maintenance.Gzip;
 import dev.outsize.maintenance.Inspection;
 import dev.outsize.maintenance.ItemJob;
 import dev.outsize.maintenance.Maintenance;
@@ -61,19 +63,34 @@ public record TableMaintenance(Engine engine, String tableId) implements Mainten
 
     @Override
     public ItemJob pack() {
+        return pack(Map.of());
+    }
+
+    @Override
+    public ItemJob pack(Map<String, Gzip> gzip) {
         Rules rules = engine.catalog().rules(tableId);
         if (rules.isEmpty() || engine.settings().readOnly()) {
             throw new ConfigurationException("There is nothing to pack table " + Printable.quote(tableId)
                     + " by. Give the client rules for it, and do not make it read-only.");
         }
+        Map<String, ForeignForm> foreign = engine.catalog().options(tableId).foreign();
+        GzipChoices choices = new GzipChoices(foreign, gzip);
         String terms = new TreeMap<>(rules.byAttribute()) + " " + rules.otherwise() + " "
-                + new TreeSet<>(engine.catalog().options(tableId).foreign().keySet());
-        return new ScanningJob("pack", terms, engine, tableId, new Migration(Rewrites::pack));
+                + new TreeSet<>(foreign.keySet()) + (gzip.isEmpty() ? "" : " " + new TreeMap<>(gzip));
+        return new ScanningJob(
+                "pack", terms, engine, tableId, new Migration((job, row) -> Rewrites.pack(job, row, choices)));
     }
 
     @Override
     public ItemJob unpack() {
-        return new ScanningJob("unpack", "", engine, tableId, new Migration(Rewrites::unpack));
+        return new ScanningJob(
+                "unpack", "", engine, tableId, new Migration((job, row) -> Rewrites.unpack(job, row, false)));
+    }
+
+    @Override
+    public ItemJob unpackDroppingContentTypes() {
+        return new ScanningJob(
+                "unpack", "dropping", engine, tableId, new Migration((job, row) -> Rewrites.unpack(job, row, true)));
     }
 
     @Override

@@ -205,7 +205,10 @@ final class Unpacker {
                         value.attribute(),
                         value.isLazy()
                                 ? BlobTokens.issue(new BlobHandle(StoredContent.of(value, settings), settings.runner()))
-                                : forMapper(value, row.inPlace(value, values.next(), settings), settings));
+                                : forMapper(
+                                        value,
+                                        row.inPlace(value, foreign.unpacked(value, values.next()), settings),
+                                        settings));
             }
             row.row().forEach((attribute, stored) -> {
                 if (row.table().isForeign(attribute, stored) && row.projection().includes(attribute)) {
