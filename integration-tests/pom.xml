@@ -178,6 +178,73 @@
               <artifact>software.amazon.awssdk:s3:2.31.54</artifact>
             </configuration>
           </execution>
+          <execution>
+            <id>jars-for-OtherLibrariesTest</id>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/other-libraries</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>commons-io</groupId>
+                  <artifactId>commons-io</artifactId>
+                  <version>2.6</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>commons-io</groupId>
+                  <artifactId>commons-io</artifactId>
+                  <version>2.16.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.commons</groupId>
+                  <artifactId>commons-compress</artifactId>
+                  <version>1.4.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.commons</groupId>
+                  <artifactId>commons-compress</artifactId>
+                  <version>1.21</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.commons</groupId>
+                  <artifactId>commons-compress</artifactId>
+                  <version>1.26.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.github.luben</groupId>
+                  <artifactId>zstd-jni</artifactId>
+                  <version>1.3.8-1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.github.luben</groupId>
+                  <artifactId>zstd-jni</artifactId>
+                  <version>1.5.0-4</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.github.luben</groupId>
+                  <artifactId>zstd-jni</artifactId>
+                  <version>1.5.6-3</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.airlift</groupId>
+                  <artifactId>aircompressor</artifactId>
+                  <version>0.10</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.airlift</groupId>
+                  <artifactId>aircompressor</artifactId>
+                  <version>0.27</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.github.ben-manes.caffeine</groupId>
+                  <artifactId>caffeine</artifactId>
+                  <version>2.9.3</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

@@ -27,9 +27,9 @@ public enum Algorithm {
     }
 
     /**
-     * Returns this algorithm's compressor. The call is cheap.
+     * Returns this algorithm's compressor. Every call but the first is cheap.
      *
-     * @throws MissingCodecException if the optional dependency is not on the class path
+     * @throws MissingCodecException if the optional dependency is not on the class path, or does not work
      */
     public Compressor compressor(Goal goal) {
         return switch (this) {
@@ -39,22 +39,23 @@ public enum Algorithm {
                         ? new LibdeflateGzip(level)
                         : new GzipCompressor(level);
             }
-            case ZSTD -> {
-                require("com.github.luben.zstd.Zstd", "com.github.luben:zstd-jni:1.6.0-1");
-                yield new ZstdCompressor();
-            }
-            case LZO -> {
-                require("io.airlift.compress.lzo.LzoCompressor", "io.airlift:aircompressor:2.0.3");
-                yield new LzoCompressor();
-            }
+            case ZSTD -> Zstd.LIBRARY.compressor();
+            case LZO -> Lzo.LIBRARY.compressor();
         };
     }
 
-    private void require(String className, String artifact) {
-        try {
-            Class.forName(className, false, Algorithm.class.getClassLoader());
-        } catch (ClassNotFoundException e) {
-            throw new MissingCodecException(this, artifact, e);
-        }
+    // Each holder tries its library on first use. A constructor reference would link the compressor before the trial.
+
+    private static final class Zstd {
+        static final OptionalLibrary LIBRARY = new OptionalLibrary(
+                ZSTD, "com.github.luben.zstd.Zstd", "com.github.luben:zstd-jni:1.6.0-1", () -> new ZstdCompressor());
+    }
+
+    private static final class Lzo {
+        static final OptionalLibrary LIBRARY = new OptionalLibrary(
+                LZO,
+                "io.airlift.compress.lzo.LzoCompressor",
+                "io.airlift:aircompressor:2.0.3",
+                () -> new LzoCompressor());
     }
 }

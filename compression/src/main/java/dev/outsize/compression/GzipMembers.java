@@ -1,8 +1,7 @@
 package dev.outsize.compression;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import java.nio.ByteBuffer;
 
 /** Reads gzip that another program wrote, whose length is not known and which may have several members. */
 public final class GzipMembers {
@@ -15,16 +14,13 @@ public final class GzipMembers {
      *     longer than {@code most} bytes
      */
     public static byte[] inflate(byte[] source, int most) throws CorruptDataException {
-        try (var gzip = GzipCompressorInputStream.builder()
-                .setInputStream(new ByteArrayInputStream(source))
-                .setDecompressConcatenated(true)
-                .get()) {
+        try (var gzip = new GzipStream(ByteBuffer.wrap(source), true)) {
             byte[] bytes = gzip.readNBytes(most);
             if (gzip.read() != -1) {
                 throw CorruptDataException.tooLong(Algorithm.GZIP, most);
             }
             return bytes;
-        } catch (IOException | IllegalArgumentException e) {
+        } catch (IOException e) {
             throw CorruptDataException.malformed(Algorithm.GZIP, e);
         }
     }

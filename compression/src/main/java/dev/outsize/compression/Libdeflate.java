@@ -15,16 +15,17 @@ public final class Libdeflate {
         try {
             Class.forName(
                     "com.fulcrumgenomics.jlibdeflate.LibdeflateDecompressor", false, Libdeflate.class.getClassLoader());
-            LibdeflateGzip.load();
+            Trial.run(new LibdeflateGzip(1));
             return true;
         } catch (ClassNotFoundException absent) {
             return false;
-        } catch (LinkageError unusable) {
+        } catch (LinkageError | RuntimeException | CorruptDataException unusable) {
             System.getLogger("dev.outsize.Libdeflate")
                     .log(
                             System.Logger.Level.WARNING,
-                            "jlibdeflate is on the class path, but its native library did not load, so gzip runs at its usual speed."
-                                    + " Check that it supports this platform, and that programs may run from java.io.tmpdir.",
+                            "jlibdeflate is on the class path, but does not work, so gzip runs at its usual speed. Check that"
+                                    + " it is version 0.1.0, that it supports this platform, and that programs may run from"
+                                    + " java.io.tmpdir.",
                             unusable);
             return false;
         }

@@ -8,18 +8,10 @@ import java.util.Objects;
 
 /** Ordinary gzip, written and read by the native libdeflate. */
 final class LibdeflateGzip implements Compressor {
-    /** Where a member's header says which optional fields follow. */
-    private static final int FLAGS = 3;
-
     private final int level;
 
     LibdeflateGzip(int level) {
         this.level = level;
-    }
-
-    /** Throws a {@link LinkageError} if the library does not run on this platform. */
-    static void load() {
-        new LibdeflateDecompressor().close();
     }
 
     @Override
@@ -30,17 +22,13 @@ final class LibdeflateGzip implements Compressor {
         }
     }
 
-    /**
-     * Whatever libdeflate does not restore exactly goes to the default decoder, so that both report the same errors. So does a
-     * member with optional header fields, which libdeflate would skip unchecked.
-     */
+    /** Whatever libdeflate does not restore exactly goes to the default decoder, so that both report the same errors. */
     @Override
     public void decompress(byte[] source, int offset, int length, byte[] target, int targetOffset, int targetLength)
             throws CorruptDataException {
         Objects.checkFromIndexSize(offset, length, source.length);
         Objects.checkFromIndexSize(targetOffset, targetLength, target.length);
-        boolean bare = length > FLAGS && source[offset + FLAGS] == 0;
-        if (!bare || !restores(source, offset, length, target, targetOffset, targetLength)) {
+        if (!restores(source, offset, length, target, targetOffset, targetLength)) {
             new GzipCompressor(level).decompress(source, offset, length, target, targetOffset, targetLength);
         }
     }

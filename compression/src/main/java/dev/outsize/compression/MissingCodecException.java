@@ -1,12 +1,12 @@
 package dev.outsize.compression;
 
-/** An algorithm's optional dependency is not on the class path. The message names the artifact to add. */
+import org.jspecify.annotations.Nullable;
+
+/** An algorithm's optional dependency is not on the class path, or does not work. The message names the artifact to use. */
 public final class MissingCodecException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    MissingCodecException(Algorithm algorithm, String artifact, ClassNotFoundException cause) {
-        super(
-                "The " + algorithm + " codec is not on the class path. Add the Maven dependency " + artifact + ".",
-                cause);
+    MissingCodecException(String message, @Nullable Throwable cause) {
+        super(message, cause);
     }
 }

@@ -6,12 +6,20 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
 
 final class ZstdCompressor implements Compressor {
     private static final int LEVEL = 6;
     private static final byte[] MAGIC = {0x28, (byte) 0xB5, 0x2F, (byte) 0xFD};
+    private static final int[] DICTIONARY_ID_BYTES = {0, 1, 2, 4};
+    private static final int[] CONTENT_SIZE_BYTES = {0, 2, 4, 8};
+    private static final int SINGLE_SEGMENT = 0x20;
+    private static final int HAS_CHECKSUM = 0x04;
+    private static final int BLOCK_HEADER_BYTES = 3;
+    private static final int REPEATED_BYTE_BLOCK = 1;
 
     @Override
     public byte[] compress(byte[] source, int offset, int length) {
@@ -32,11 +40,11 @@ final class ZstdCompressor implements Compressor {
         if (length < MAGIC.length || !Arrays.equals(source, offset, offset + MAGIC.length, MAGIC, 0, MAGIC.length)) {
             throw CorruptDataException.malformed(ZSTD, null);
         }
+        if (frameLength(ByteBuffer.wrap(source, offset, length).slice()) != length) {
+            throw CorruptDataException.trailingBytes(ZSTD);
+        }
         // Decoding in one call uses the target as the window, whatever window the frame asks for.
         try (var context = new ZstdDecompressCtx()) {
-            if (Zstd.findFrameCompressedSize(source, offset, length) != length) {
-                throw CorruptDataException.trailingBytes(ZSTD);
-            }
             int filled = context.decompressByteArray(target, targetOffset, targetLength, source, offset, length);
             if (filled < targetLength) {
                 throw CorruptDataException.tooShort(ZSTD, filled, targetLength);
@@ -45,6 +53,27 @@ final class ZstdCompressor implements Compressor {
             throw e.getErrorCode() == Zstd.errDstSizeTooSmall()
                     ? CorruptDataException.tooLong(ZSTD, targetLength)
                     : CorruptDataException.malformed(ZSTD, e);
+        }
+    }
+
+    /** Follows the headers of RFC 8878, section 3.1.1. Only recent versions of the library have a method for this. */
+    private static int frameLength(ByteBuffer frame) throws CorruptDataException {
+        frame.order(ByteOrder.LITTLE_ENDIAN);
+        try {
+            int flags = Byte.toUnsignedInt(frame.get(MAGIC.length));
+            int sizeBytes = CONTENT_SIZE_BYTES[flags >> 6];
+            int windowAndSizeBytes = (flags & SINGLE_SEGMENT) != 0 ? Math.max(1, sizeBytes) : 1 + sizeBytes;
+            int end = MAGIC.length + 1 + DICTIONARY_ID_BYTES[flags & 3] + windowAndSizeBytes;
+            int header;
+            do {
+                // A bit for the last block, two for the type, and the rest for the size.
+                header = frame.getInt(end - 1) >>> Byte.SIZE;
+                end += BLOCK_HEADER_BYTES + ((header >> 1 & 3) == REPEATED_BYTE_BLOCK ? 1 : header >> 3);
+            } while ((header & 1) == 0);
+            end += (flags & HAS_CHECKSUM) != 0 ? Integer.BYTES : 0;
+            return Objects.checkIndex(end, frame.limit() + 1);
+        } catch (IndexOutOfBoundsException cutShort) {
+            throw CorruptDataException.malformed(ZSTD, cutShort);
         }
     }
 }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
+import com.github.luben.zstd.ZstdCompressCtx;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -90,6 +91,20 @@ class CompressorTest {
     }
 
     @Test
+    void gzipMembersAreReadInOrderWhateverTheirHeadersHoldAndEveryCutIsRefused() throws CorruptDataException {
+        byte[] first = compress(GZIP, Blocks.text(100));
+        // An extra field, a name, a comment and a checksum of the header.
+        byte[] header = hex("1f8b081e0000000000ff" + "050041420100ff" + "6100" + "6200" + "0000");
+        byte[] both = join(first, join(header, Arrays.copyOfRange(first, 10, first.length)));
+
+        assertThat(GzipMembers.inflate(both, 200)).isEqualTo(join(Blocks.text(100), Blocks.text(100)));
+        IntStream.range(0, both.length)
+                .filter(cut -> cut != first.length)
+                .forEach(cut -> assertThatExceptionOfType(CorruptDataException.class)
+                        .isThrownBy(() -> GzipMembers.inflate(Arrays.copyOf(both, cut), 200)));
+    }
+
+    @Test
     void aZstdFrameNeedsNoneOfTheWindowItAsksFor() throws CorruptDataException {
         // A window of 2 GiB, then a run of five letters.
         assertThat(restore(ZSTD, hex("28b52ffd" + "00a8" + "2b000061"), 5))
@@ -101,6 +116,24 @@ class CompressorTest {
     void aZstdFrameThatClaimsATerabyteIsRefused() {
         assertThatExceptionOfType(CorruptDataException.class)
                 .isThrownBy(() -> restore(ZSTD, hex("28b52ffd" + "e0" + "0000000000010000" + "2b000061"), 5));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 5, 255, 300, 70_000, 400_000})
+    void aZstdFrameEndsWhereItsHeadersSay(int length) throws CorruptDataException {
+        byte[] block = join(Blocks.text(length / 2), new byte[length - length / 2]);
+        for (int options = 0; options < 4; options++) {
+            try (var context = new ZstdCompressCtx()) {
+                byte[] frame = context.setChecksum((options & 1) != 0)
+                        .setContentSize((options & 2) != 0)
+                        .compress(block);
+
+                assertThat(restore(ZSTD, frame, length)).isEqualTo(block);
+                assertThatExceptionOfType(CorruptDataException.class)
+                        .isThrownBy(() -> restore(ZSTD, join(frame, hex("502a4d1800000000")), length))
+                        .withMessageContaining("followed by");
+            }
+        }
     }
 
     @Test

@@ -39,6 +39,24 @@ class OptionalCodecsTest {
         }
     }
 
+    @Test
+    void gzipWorksWhereTheAcceleratorCanReadButNotWrite() throws Exception {
+        URL jar =
+                LibdeflateException.class.getProtectionDomain().getCodeSource().getLocation();
+        try (var others = withoutOptionalDependencies(jar);
+                var loader = new URLClassLoader(others.getURLs(), others.getParent()) {
+                    @Override
+                    protected Class<?> findClass(String name) throws ClassNotFoundException {
+                        if (name.endsWith(".LibdeflateCompressor")) {
+                            throw new ClassNotFoundException(name);
+                        }
+                        return super.findClass(name);
+                    }
+                }) {
+            assertThat(roundTrip(loader, "GZIP")).isEqualTo(Blocks.text(1_000));
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({
         "ZSTD, com.github.luben:zstd-jni, com.github.luben.zstd.Zstd",

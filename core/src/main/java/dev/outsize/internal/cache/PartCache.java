@@ -27,9 +27,9 @@ public interface PartCache {
     static PartCache ofAtMost(long bytes) {
         try {
             return new CaffeinePartCache(bytes);
-        } catch (NoClassDefFoundError missing) {
-            throw new ConfigurationException(
-                    "The part cache needs Caffeine. Add com.github.ben-manes.caffeine:caffeine:3.3.1.");
+        } catch (LinkageError unusable) {
+            throw new ConfigurationException("The part cache needs Caffeine, which did not load (" + unusable
+                    + "). Add com.github.ben-manes.caffeine:caffeine:3.3.1.");
         }
     }
 

@@ -14,7 +14,7 @@ public final class Codecs {
 
     private Codecs() {}
 
-    /** Fails now, rather than at the first large write, if the codec's library is missing. */
+    /** Fails now, rather than at the first large write, if the codec's library is missing or does not work. */
     public static Codec requireAvailable(Codec codec) {
         try {
             if (codec != Codec.NONE && codec != Codec.DEFAULT) {
