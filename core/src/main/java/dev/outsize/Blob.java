@@ -65,7 +65,9 @@ public interface Blob {
     InputStream openStream();
 
     /**
-     * Reads a range, which is cut short at the blob's end. Unlike the other ways to read, it cannot check the bytes.
+     * Reads a range, which is cut short at the blob's end. The checksum is of the whole blob. So it is checked when one
+     * range, or several in order from offset zero, reach the end. That read then fails with an {@link
+     * UnreadableValueException} if any byte is not what was written.
      *
      * @throws RequestRefusedException if the offset is past the end, or either number is negative
      */

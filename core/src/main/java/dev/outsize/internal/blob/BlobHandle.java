@@ -21,6 +21,7 @@ import software.amazon.awssdk.utils.async.SimplePublisher;
 public final class BlobHandle implements Blob {
     private final Runner runner;
     private final boolean streamed;
+    private final RangeCheck ranges = new RangeCheck();
     private volatile Content content;
 
     public BlobHandle(Content content, Runner runner) {
@@ -136,7 +137,11 @@ public final class BlobHandle implements Blob {
                         + ". Give an offset within it, and a length of zero or more.");
             }
             int available = (int) Math.min(length, head.size() - offset);
-            return available == 0 ? Task.of(new byte[0]) : now.read(offset, available);
+            if (available == 0) {
+                return Task.of(new byte[0]);
+            }
+            return now.read(offset, available)
+                    .then(bytes -> Task.compute(() -> ranges.check(now, head.size(), offset, bytes)));
         });
     }
 }

@@ -117,6 +117,9 @@ class BlobReadTest {
         assertThatThrownBy(() -> album.contents(image))
                 .isInstanceOf(UnreadableValueException.class)
                 .hasMessageContaining("image");
+        for (int length : new int[] {data.length, Integer.MAX_VALUE}) {
+            assertThatThrownBy(() -> album.read(image, 0, length)).isInstanceOf(UnreadableValueException.class);
+        }
         assertThatThrownBy(() -> album.download(image, old)).isInstanceOf(UnreadableValueException.class);
         assertThatThrownBy(() -> album.download(image, folder.resolve("new")))
                 .isInstanceOf(UnreadableValueException.class);
@@ -124,6 +127,28 @@ class BlobReadTest {
         assertThat(old).hasContent("old");
         assertThat(album.other().maintenance(album.name).verify().run().problemCount())
                 .isEqualTo(1);
+    }
+
+    @Test
+    void rangesInOrderAreCheckedAtTheEndAndARetryDoesNotPassTheDamage() {
+        Blob image = album.store("a", png(data));
+        byte[] altered = data.clone();
+        altered[25_000] ^= 1;
+        album.overwrite(altered);
+
+        album.read(image, 0, 20_000);
+        album.read(image, 19_000, 21_000);
+        for (int attempt = 0; attempt < 2; attempt++) {
+            assertThatThrownBy(() -> album.read(image, 40_000, 20_000))
+                    .isInstanceOf(UnreadableValueException.class)
+                    .hasMessageContaining("SHA-256");
+        }
+
+        album.overwrite(data);
+        album.read(image, 0, 20_000);
+        album.read(image, 45_000, 5_000);
+        album.read(image, 19_000, 21_000);
+        assertThat(album.read(image, 40_000, 20_000)).isEqualTo(Arrays.copyOfRange(data, 40_000, 50_000));
     }
 
     @Test
