@@ -81,14 +81,10 @@ public interface S3ObjectStore extends ObjectStore {
          * <p>If the factory throws or returns null, the call fails with an {@link dev.outsize.OutsizeException}, and the
          * next use calls the factory again. So a mistake such as a missing Region shows only on first use.
          */
-        default Builder lazyS3Client(Supplier<S3Client> factory) {
-            return s3Client(factory.get());
-        }
+        Builder lazyS3Client(Supplier<S3Client> factory);
 
         /** As {@link #lazyS3Client}, in place of {@link #s3AsyncClient}. An async call runs the factory on Outsize's executor. */
-        default Builder lazyS3AsyncClient(Supplier<S3AsyncClient> factory) {
-            return s3AsyncClient(factory.get());
-        }
+        Builder lazyS3AsyncClient(Supplier<S3AsyncClient> factory);
 
         /** A general purpose bucket's name, or an access point's alias or ARN. Required. */
         Builder bucket(String bucket);
