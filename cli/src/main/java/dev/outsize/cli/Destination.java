@@ -17,12 +17,13 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 /** The file or object that an export becomes. Nothing has its name until the export is complete. */
 sealed interface Destination {
 
-    static Destination of(String output, Supplier<S3Client> s3) {
+    static Destination of(String output, ExportBuckets buckets) {
         if (output.isEmpty() || output.endsWith("/")) {
             throw Failure.usage("--output must name a file or an object, such as " + output + "items.jsonl.");
         }
         return S3Location.parse(output)
-                .<Destination>map(location -> new InS3(location, s3.get()))
+                .<Destination>map(
+                        location -> new InS3(location, buckets.client().get(), buckets))
                 .orElseGet(() -> new OnDisk(Path.of(output).toAbsolutePath().normalize()));
     }
 
@@ -72,7 +73,7 @@ sealed interface Destination {
         }
     }
 
-    record InS3(S3Location object, S3Client s3) implements Destination {
+    record InS3(S3Location object, S3Client s3, ExportBuckets buckets) implements Destination {
         private static final long PART_BYTES = 8 << 20;
         private static final int MAX_PARTS = 10_000;
         private static final int PRECONDITION_FAILED = 412;
@@ -81,8 +82,10 @@ sealed interface Destination {
         public boolean exists() {
             // Unlike a HEAD, a listing tells a missing bucket from a missing object.
             return s3
-                    .listObjectsV2(list ->
-                            list.bucket(object.bucket()).prefix(object.key()).maxKeys(1))
+                    .listObjectsV2(list -> list.bucket(object.bucket())
+                            .expectedBucketOwner(buckets.owner())
+                            .prefix(object.key())
+                            .maxKeys(1))
                     .contents()
                     .stream()
                     .anyMatch(found -> found.key().equals(object.key()));
@@ -104,7 +107,13 @@ sealed interface Destination {
             try {
                 if (size <= PART_BYTES) {
                     s3.putObject(
-                            put -> put.bucket(object.bucket()).key(object.key()).ifNoneMatch(ifNoneMatch),
+                            put -> put.bucket(object.bucket())
+                                    .expectedBucketOwner(buckets.owner())
+                                    .key(object.key())
+                                    .serverSideEncryption(buckets.encryption())
+                                    .ssekmsKeyId(buckets.kmsKey())
+                                    .storageClass(buckets.storageClass())
+                                    .ifNoneMatch(ifNoneMatch),
                             slice(partial, 0, size));
                 } else {
                     uploadInParts(partial, size, ifNoneMatch);
@@ -121,8 +130,12 @@ sealed interface Destination {
         }
 
         private void uploadInParts(PartialFile file, long size, @Nullable String ifNoneMatch) {
-            String id = s3.createMultipartUpload(
-                            start -> start.bucket(object.bucket()).key(object.key()))
+            String id = s3.createMultipartUpload(start -> start.bucket(object.bucket())
+                            .expectedBucketOwner(buckets.owner())
+                            .key(object.key())
+                            .serverSideEncryption(buckets.encryption())
+                            .ssekmsKeyId(buckets.kmsKey())
+                            .storageClass(buckets.storageClass()))
                     .uploadId();
             try {
                 long partBytes = Math.max(PART_BYTES, size / MAX_PARTS + 1);
@@ -131,6 +144,7 @@ sealed interface Destination {
                     int number = parts.size() + 1;
                     String tag = s3.uploadPart(
                                     part -> part.bucket(object.bucket())
+                                            .expectedBucketOwner(buckets.owner())
                                             .key(object.key())
                                             .uploadId(id)
                                             .partNumber(number),
@@ -140,14 +154,17 @@ sealed interface Destination {
                             CompletedPart.builder().partNumber(number).eTag(tag).build());
                 }
                 s3.completeMultipartUpload(end -> end.bucket(object.bucket())
+                        .expectedBucketOwner(buckets.owner())
                         .key(object.key())
                         .uploadId(id)
                         .ifNoneMatch(ifNoneMatch)
                         .multipartUpload(upload -> upload.parts(parts)));
             } catch (RuntimeException failure) {
                 try {
-                    s3.abortMultipartUpload(abort ->
-                            abort.bucket(object.bucket()).key(object.key()).uploadId(id));
+                    s3.abortMultipartUpload(abort -> abort.bucket(object.bucket())
+                            .expectedBucketOwner(buckets.owner())
+                            .key(object.key())
+                            .uploadId(id));
                 } catch (RuntimeException alsoFailed) {
                     failure.addSuppressed(alsoFailed);
                 }

@@ -88,7 +88,10 @@ final class ExportCommand implements Callable<Integer> {
     @Option(names = "--gzip", order = 5, description = "Compress the output. An --output that ends in .gz implies it.")
     boolean gzip;
 
-    @Option(names = "--overwrite", order = 6, description = "Replace the output if it exists.")
+    @Option(
+            names = "--overwrite",
+            order = 6,
+            description = "Replace the output if it exists, unless an item is left out.")
     boolean overwrite;
 
     @Option(
@@ -147,6 +150,8 @@ final class ExportCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         checkFlags();
+        stores.otherBuckets = Stream.concat(Stream.of(output, from), partsFrom.stream())
+                .anyMatch(place -> place != null && S3Location.parse(place).isPresent());
         gzip |= output.endsWith(".gz");
         try (Scratch scratch = new Scratch(tempDir != null ? tempDir : Path.of(System.getProperty("java.io.tmpdir")))) {
             return report(toStandardOutput() ? stream(scratch) : publish(scratch)).code;
@@ -195,7 +200,7 @@ final class ExportCommand implements Callable<Integer> {
     }
 
     private ItemJob.Report publish(Scratch scratch) throws IOException {
-        Destination destination = Destination.of(output, this::s3);
+        Destination destination = Destination.of(output, buckets());
         if (destination.exists() && !overwrite) {
             throw Failure.usage(destination + " exists already. Give another --output, or add --overwrite.");
         }
@@ -228,7 +233,11 @@ final class ExportCommand implements Callable<Integer> {
                 lines.finish();
                 partial.sync();
                 if (report.resumeToken().isEmpty()) {
-                    destination.publish(partial, overwrite);
+                    boolean whole = report.problemCount() + report.earlierProblemCount() == 0;
+                    if (overwrite && !whole && destination.exists()) {
+                        throw notReplaced(destination);
+                    }
+                    destination.publish(partial, overwrite && whole);
                     if (checkpoint != null) {
                         checkpoint.delete();
                     }
@@ -241,6 +250,14 @@ final class ExportCommand implements Callable<Integer> {
                 throw e;
             }
         }
+    }
+
+    private Failure notReplaced(Destination destination) {
+        return new Failure(
+                Exit.FAILURE,
+                destination + " was left as it is, because the new export lacks items that could not be read."
+                        + " Mend the causes" + (checkpointFile == null ? "" : ", delete the checkpoint")
+                        + " and run it again. To do without those items, move the old output away first.");
     }
 
     private ItemJob scan(ItemLines lines) {
@@ -279,10 +296,10 @@ final class ExportCommand implements Callable<Integer> {
     }
 
     private ItemJob.Report convert(String folder, ItemLines lines, Scratch scratch) throws IOException {
-        DynamoDbExport export = new DynamoDbExport(new ExportFolder(folder, this::s3, scratch));
+        DynamoDbExport export = new DynamoDbExport(new ExportFolder(folder, buckets(), scratch));
         List<DynamoDbExport> others = new ArrayList<>();
         for (String other : partsFrom) {
-            others.add(new DynamoDbExport(new ExportFolder(other, this::s3, scratch)));
+            others.add(new DynamoDbExport(new ExportFolder(other, buckets(), scratch)));
         }
         table = export.table;
         try (ExportedRows rows = maintenance(export.table, stores.partsTable == null ? new NoDynamoDb() : dynamoDb())
@@ -370,6 +387,10 @@ final class ExportCommand implements Callable<Integer> {
             dynamoDb = outsize().aws.dynamoDb(outsize().environment);
         }
         return dynamoDb;
+    }
+
+    private ExportBuckets buckets() {
+        return new ExportBuckets(this::s3, stores.bucketOwner, stores.kmsKey, stores.storageClass);
     }
 
     private S3Client s3() {

@@ -1,6 +1,7 @@
 package dev.outsize.cli;
 
 import com.google.gson.JsonParseException;
+import dev.outsize.internal.format.PartRow;
 import dev.outsize.internal.maintenance.ExportedRows;
 import dev.outsize.internal.maintenance.WholeItem;
 import dev.outsize.maintenance.ItemJob;
@@ -14,9 +15,9 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /**
  * Turns DynamoDB's export into whole items, in two passes. The first reads each file once, and puts part rows and items in
@@ -63,7 +64,9 @@ final class ExportConversion {
             long bytes = 0;
             for (String line = kept.readLine(); line != null; line = kept.readLine()) {
                 ExportRecord record = ExportRecord.parse(line, export.incremental);
-                if (!withOldImages) {
+                if (!export.incremental) {
+                    rows.requireOwnKey(record.section(ExportRecord.ITEM));
+                } else if (!withOldImages) {
                     record.sections().remove(ExportRecord.OLD_IMAGE);
                 }
                 long size = record.images().stream()
@@ -96,27 +99,25 @@ final class ExportConversion {
                     where.get() + " is not a record in DynamoDB's JSON, and was left out. " + e.getMessage()));
             return false;
         }
-        boolean isItem = true;
         for (String image : record.images()) {
-            isItem &= rows.offer(record.section(image));
+            rows.offer(record.section(image));
         }
-        if (!isItem || !source.equals(export)) {
+        if (!source.equals(export)) {
             return false;
+        } else if (!export.incremental) {
+            return rows.isItem(record.section(ExportRecord.ITEM));
         }
-        Set<String> named = rows.keyOf(record.section(export.incremental ? ExportRecord.KEYS : ExportRecord.ITEM))
-                .keySet();
-        if (export.incremental
-                && !named.equals(record.section(ExportRecord.KEYS).keySet())) {
-            throw Failure.usage(
-                    "The export's keys are " + record.section(ExportRecord.KEYS).keySet()
-                            + ". Give them as --partition-key-name and --sort-key-name.");
+        Map<String, AttributeValue> keys = record.section(ExportRecord.KEYS);
+        if (!rows.keyOf(keys).keySet().equals(keys.keySet())) {
+            throw Failure.usage("The export's keys are " + keys.keySet()
+                    + ". Give them as --partition-key-name and --sort-key-name.");
         }
-        // A deletion may come as keys alone.
-        return !record.images().isEmpty() || !rows.isReserved(record.section(ExportRecord.KEYS));
+        return !rows.isReserved(keys)
+                && record.images().stream()
+                        .noneMatch(image -> record.section(image).containsKey(PartRow.KIND));
     }
 
     private void write(List<ExportRecord> step, ItemLines output) {
-
         Iterator<WholeItem> read = rows.read(step.stream()
                         .flatMap(record -> record.images().stream().map(record::section))
                         .toList())

@@ -4,12 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.function.Supplier;
-import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 
 /** The folder that holds an export's manifests, on disk or in S3. */
-record ExportFolder(String location, Supplier<S3Client> s3, Scratch scratch) {
+record ExportFolder(String location, ExportBuckets buckets, Scratch scratch) {
     static final String SUMMARY = "manifest-summary.json";
 
     ExportFolder {
@@ -36,7 +34,13 @@ record ExportFolder(String location, Supplier<S3Client> s3, Scratch scratch) {
         Path copy = scratch.file("download");
         Files.deleteIfExists(copy);
         try {
-            s3.get().getObject(get -> get.bucket(folder.bucket()).key(key), copy);
+            buckets.client()
+                    .get()
+                    .getObject(
+                            get -> get.bucket(folder.bucket())
+                                    .expectedBucketOwner(buckets.owner())
+                                    .key(key),
+                            copy);
             return Optional.of(copy);
         } catch (NoSuchKeyException absent) {
             return Optional.empty();

@@ -43,7 +43,12 @@ record ExportRecord(Map<String, Map<String, AttributeValue>> sections) {
             if (json.peek() != JsonToken.END_DOCUMENT || !sections.containsKey(needed)) {
                 throw new JsonParseException("It is not one object with the field " + needed);
             }
-            return new ExportRecord(sections);
+            ExportRecord record = new ExportRecord(sections);
+            if (incremental) {
+                // A projection may leave the keys out of an image, and its parts are found by them.
+                record.images().forEach(image -> record.section(image).putAll(record.section(KEYS)));
+            }
+            return record;
         } catch (IOException | IllegalStateException | IllegalArgumentException | RequestRefusedException e) {
             throw new JsonParseException(
                     Failure.messageOf(e)

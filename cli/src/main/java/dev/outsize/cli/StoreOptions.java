@@ -31,7 +31,7 @@ final class StoreOptions {
             names = "--expected-bucket-owner",
             paramLabel = "ID",
             order = 59,
-            description = "The account that must own the bucket.")
+            description = "The account that must own the bucket, and those that an export reads and writes.")
     @Nullable
     String bucketOwner;
 
@@ -67,6 +67,9 @@ final class StoreOptions {
     @Nullable
     Integer concurrency;
 
+    /** Whether the command also reaches S3 elsewhere than in {@code --bucket}. */
+    boolean otherBuckets;
+
     void applyTo(OutsizeClient.Builder client, String table, Supplier<S3Client> s3) {
         sources.forEach(source -> client.table(table, settings -> settings.readPartsOf(source)));
         if (maxItemSize != null) {
@@ -81,7 +84,7 @@ final class StoreOptions {
         }
         if (bucket != null) {
             addBucket(client, s3.get(), bucket);
-        } else if (bucketOwner != null) {
+        } else if (bucketOwner != null && !otherBuckets) {
             throw Failure.usage("--expected-bucket-owner needs --bucket.");
         }
     }

@@ -127,6 +127,86 @@ class ExportFromFilesTest {
                 .doesNotContain("OldImage");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"id,sort,title", "id,sort,title,outsize:row", "id,sort,title,outsize:data"})
+    void aProjectionGivesEachItemOnce(String projection) throws IOException {
+        products.put("a", Map.of("title", fromS("Kettle"), "split", Products.noise(1, 15_000)));
+        products.put("b", Map.of());
+
+        assertThat(outsize(products.from(projected(projection))).exits(0).out().lines())
+                .containsExactlyInAnyOrder(
+                        "{\"id\":\"a\",\"sort\":\"1\",\"title\":\"Kettle\"}", "{\"id\":\"b\",\"sort\":\"1\"}");
+    }
+
+    @Test
+    void aProjectedValueNeedsItsPartRowsFromThisExportOrAnother() throws IOException {
+        JsonElement expected = Products.parse(
+                        ExportFiles.item(products.put("a", Map.of("split", Products.noise(1, 15_000)))))
+                .get(0);
+        String others = " --format dynamodb --parts-from " + products.export(root, "whole", products.table);
+
+        for (String projection : List.of("id,sort,split", "id,sort,split,outsize:row")) {
+            String line = products.from(projected(projection));
+            Run alone = outsize(line).exits(1);
+            assertThat(alone.out()).isEmpty();
+            assertThat(alone.err()).contains("MISSING_PART", "projection", "--parts-from");
+            assertThat(Products.parse(outsize(line + others).exits(0).out())).containsExactly(expected);
+        }
+        assertThat(Products.parse(outsize(products.from(projected("id,sort,split,outsize:data,outsize:link"))
+                                + " --format dynamodb")
+                        .exits(0)
+                        .out()))
+                .containsExactly(expected);
+    }
+
+    @Test
+    void anItemWhosePartRowsWereFilteredOutIsListed() throws IOException {
+        products.put("a", Map.of("split", Products.noise(1, 15_000)));
+        Path folder = write(products.rows(products.table).stream()
+                .filter(row -> row.containsKey("split"))
+                .map(ExportFiles::item));
+
+        assertThat(outsize(products.from(folder)).exits(1).err()).contains("MISSING_PART", "filter", "0 items written");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1_000, 15_000})
+    void partRowsNeverPassForItemsWhenTheSortKeyIsLeftOut(int size) throws IOException {
+        products.put("a", Map.of("title", fromS("Kettle"), "split", Products.noise(1, size)));
+        String keys = " --partition-key-name id";
+
+        outsize("export --from " + projected("id,sort,title") + keys).failsInOneLine(2, "--sort-key-name");
+        outsize("export --from " + projected("id,title") + keys).failsInOneLine(2, "must include both keys");
+        outsize("export --from " + projected("id") + keys).failsInOneLine(2, "must include both keys");
+        outsize("export --from " + projected("id,title") + keys + " --sort-key-name sort")
+                .failsInOneLine(2, "projection includes both keys");
+    }
+
+    @Test
+    void aTableWithoutASortKeyMayHaveItemsThatAreOnlyAKey() throws IOException {
+        Path folder = write(Stream.of("a", "b").map(id -> ExportFiles.item(Map.of("id", fromS(id)))));
+
+        assertThat(outsize("export --partition-key-name id --from " + folder)
+                        .exits(0)
+                        .out())
+                .hasLineCount(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"id,sort,title", "title"})
+    void aProjectedIncrementalExportGivesEachChangeOnce(String projection) throws IOException {
+        products.put("a", Map.of("title", fromS("Kettle"), "split", Products.noise(1, 15_000)));
+        Stream<String> changes = products.rows(products.table).stream()
+                .map(row -> ExportFiles.line(
+                        Map.of("Metadata", METADATA, "Keys", keyOf(row), "NewImage", project(row, projection))));
+
+        assertThat(outsize(products.from(ExportFiles.write(root, "next", products.table, true, List.of(changes))))
+                        .exits(0)
+                        .out())
+                .hasLineCount(1)
+                .contains("\"NewImage\":{\"id\":\"a\",\"sort\":\"1\",\"title\":\"Kettle\"}");
+    }
+
     @Test
     void anAlteredPartRowCostsOnlyItsItem() throws IOException {
         JsonElement sound = products.putWhole("a");
@@ -333,6 +413,16 @@ class ExportFromFilesTest {
                 new BackLink("123456789012", "us-east-1", "products", new ItemKey(fromS(id), fromS("1")), "split");
         copy.replace("outsize:link", fromB(SdkBytes.fromByteArray(link.encode())));
         return copy;
+    }
+
+    private Path projected(String names) throws IOException {
+        return write(products.rows(products.table).stream().map(row -> ExportFiles.item(project(row, names))));
+    }
+
+    private static Map<String, AttributeValue> project(Map<String, AttributeValue> row, String names) {
+        Map<String, AttributeValue> projected = new HashMap<>(row);
+        projected.keySet().retainAll(List.of(names.split(",", -1)));
+        return projected;
     }
 
     private Path write(Stream<String> lines) throws IOException {

@@ -192,6 +192,82 @@ class ExportTableTest {
         outsize(products.live() + " --overwrite --output " + folder).failsInOneLine(2, "not an ordinary file");
     }
 
+    @Test
+    void anExportThatLacksItemsNeverReplacesAnOutput() throws IOException {
+        products.putWhole("a");
+        Path file = Files.writeString(folder.resolve("items"), "good");
+        servers.s3().putObject(put -> put.bucket(products.bucket).key("items"), file);
+        String line = "export --table " + products.table + " --overwrite --output ";
+
+        for (Object output : List.of(file, "s3://" + products.bucket + "/items")) {
+            assertThat(outsize(line + output).exits(3).err()).contains("NO_STORE", "--bucket", "was left as it is");
+        }
+
+        assertThat(file).hasContent("good");
+        assertThat(folder.toFile().list()).containsExactly("items");
+        assertThat(servers.s3()
+                        .getObjectAsBytes(get -> get.bucket(products.bucket).key("items"))
+                        .asUtf8String())
+                .isEqualTo("good");
+        outsize(line + folder.resolve("new")).exits(1);
+        assertThat(folder.resolve("new")).exists();
+    }
+
+    @Test
+    void itemsThatAnEarlierRunLeftOutAlsoKeepTheOldOutput() throws IOException {
+        IntStream.range(0, 10).forEach(n -> products.put("item" + n, Map.of("object", Products.noise(n, 500))));
+        Path file = Files.writeString(folder.resolve("items"), "good");
+        String rest = " --overwrite --checkpoint " + folder.resolve("place") + " --output " + file;
+        servers.s3()
+                .listObjectsV2(list -> list.bucket(products.bucket))
+                .contents()
+                .forEach(object -> servers.s3()
+                        .deleteObject(delete -> delete.bucket(products.bucket).key(object.key())));
+        Run.outOfTime(products.live() + rest).exits(4);
+        IntStream.range(0, 10).forEach(n -> products.put("item" + n, Map.of()));
+
+        assertThat(outsize(products.live() + rest).exits(3).err()).contains("delete the checkpoint");
+        assertThat(file).hasContent("good");
+
+        Files.delete(folder.resolve("place"));
+        outsize(products.live() + rest).exits(0);
+        assertThat(Files.readAllLines(file)).hasSize(10);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10, PutObject", "7000000, CreateMultipartUpload"})
+    void everyRequestNamesTheOwnerAndTheOutputGetsTheKeyAndTheStorageClass(int size, String creation)
+            throws IOException {
+        products.put("a", Map.of("text", AttributeValue.fromB(SdkBytes.fromByteArray(new byte[size]))));
+        products.export(folder, "full", products.table);
+        ExportFiles.upload(folder, products.bucket);
+        String line = "export --from s3://" + products.bucket + "/AWSDynamoDB/full --partition-key-name id"
+                + " --sort-key-name sort --expected-bucket-owner 123456789012 --storage-class STANDARD_IA --overwrite"
+                + " --output s3://" + products.bucket + "/items";
+
+        try (FaultProxy proxy = FaultProxy.forS3(servers)) {
+            Map<String, String> environment =
+                    Map.of("AWS_ENDPOINT_URL_S3", proxy.endpoint().toString());
+            Run.with(environment, line).exits(0);
+            proxy.always("UploadPart", Fault.error(403, "AccessDenied"));
+            Run.with(environment, line + " --bucket " + products.bucket);
+            // The local server has no KMS.
+            proxy.always(creation, Fault.error(403, "AccessDenied"));
+            Run.with(environment, line + " --kms-key-id alias/exports").exits(3);
+
+            assertThat(proxy.requests())
+                    .allSatisfy(request -> assertThat(request.headers())
+                            .as(request.operation())
+                            .containsEntry("x-amz-expected-bucket-owner", "123456789012"));
+            assertThat(proxy.requests(creation))
+                    .last()
+                    .satisfies(request -> assertThat(request.headers())
+                            .containsEntry("x-amz-server-side-encryption", "aws:kms")
+                            .containsEntry("x-amz-server-side-encryption-aws-kms-key-id", "alias/exports")
+                            .containsEntry("x-amz-storage-class", "STANDARD_IA"));
+        }
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             export                                            | Give --table
@@ -205,6 +281,8 @@ class ExportTableTest {
             export --table t --output s3://bucket             | s3://bucket/key
             export --table t --output s3://bucket/folder/     | must name a file
             export --table t --output absent/o                | does not exist
+            export --table t --output s3://b/o --expected-bucket-owner 1 | 12 digits
+            export --table t --expected-bucket-owner 123456789012 | needs --bucket
             export --from absent --partition-key-name id      | folder of a finished export
             """)
     void wrongUsageIsRefused(String line, String message) {

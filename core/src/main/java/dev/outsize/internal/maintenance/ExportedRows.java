@@ -4,6 +4,7 @@ import dev.outsize.ConfigurationException;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.PartRow;
 import dev.outsize.internal.format.Printable;
+import dev.outsize.internal.format.ReservedRange;
 import dev.outsize.internal.job.ItemScan;
 import dev.outsize.internal.store.ExportedParts;
 import dev.outsize.internal.store.Stores;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.ScalarAttributeType;
@@ -45,20 +47,44 @@ public final class ExportedRows implements Closeable {
         this.parts = new ExportedParts(stores, spill);
     }
 
-    /** Keeps a whole row if it is a part row, and says whether it is one of the user's items. */
-    public boolean offer(Map<String, AttributeValue> row) throws IOException {
-        if (PartRow.PART.equals(row.get(PartRow.KIND))) {
-            if (ExportedParts.isOfPartsTable(row)) {
-                parts.addOfPartsTable(row);
-            } else if (keysOf(row).isReserved(row)) {
-                parts.addOwn(keysOf(row), row);
-            } else {
-                throw new ConfigurationException("The export has part rows, so its table has a sort key, and "
-                        + (sortKey == null ? "none was named" : Printable.quote(sortKey) + " is not it")
-                        + ". Give the right sortKeyName.");
-            }
+    /** Keeps the row if it is a part row. One that a projection has cut short must not hide another export's copy. */
+    public void offer(Map<String, AttributeValue> row) throws IOException {
+        if (!row.containsKey(PartRow.DATA) || !row.containsKey(PartRow.LINK)) {
+            return;
         }
-        return !row.containsKey(PartRow.KIND);
+        if (ExportedParts.isOfPartsTable(row)) {
+            parts.addOfPartsTable(row);
+        } else if (isReserved(row)) {
+            parts.addOwn(keysOf(row), row);
+        } else if (row.containsKey(PartRow.KIND)) {
+            throw wrongSortKey();
+        }
+    }
+
+    /**
+     * Whether a row of a full export is one of the user's items. A projection can leave Outsize's rows with nothing but
+     * their keys, so this refuses a row that shows the sort key to be misnamed or left out.
+     */
+    public boolean isItem(Map<String, AttributeValue> row) throws IOException {
+        if (row.containsKey(PartRow.KIND) || isReserved(row)) {
+            return false;
+        } else if (row.size() == 2 && row.values().stream().anyMatch(ExportedRows::isOwnSortKey)) {
+            throw wrongSortKey();
+        } else if (sortKey == null && row.size() == 1) {
+            requireNoBareTwin(row);
+            parts.addKey(keysOf(row).keyOf(row));
+        }
+        return true;
+    }
+
+    /**
+     * Refuses an item that shares its key with a row that has nothing else. Such a row is a part row without its sort key.
+     * It may come after its item, so ask once {@link #isItem} has seen every row.
+     */
+    public void requireOwnKey(Map<String, AttributeValue> row) {
+        if (sortKey == null && row.size() > 1) {
+            requireNoBareTwin(row);
+        }
     }
 
     /** The row's primary key. It refuses a row that shows the keys' names to be wrong. */
@@ -66,7 +92,7 @@ public final class ExportedRows implements Closeable {
         return keysOf(row).select(row);
     }
 
-    /** Whether these keys, which are all that a deletion may have, are those of a row of Outsize's own. */
+    /** Whether the row's keys are those of a row of Outsize's own. */
     public boolean isReserved(Map<String, AttributeValue> keys) {
         return keysOf(keys).isReserved(keys);
     }
@@ -106,6 +132,24 @@ public final class ExportedRows implements Closeable {
         parts.close();
     }
 
+    private void requireNoBareTwin(Map<String, AttributeValue> row) {
+        if (parts.hasKey(keysOf(row).keyOf(row))) {
+            throw new ConfigurationException("Several rows of the export have the key " + Printable.key(keyOf(row))
+                    + ", so its table has a sort key. Give its sortKeyName. A projection must include both keys.");
+        }
+    }
+
+    private static boolean isOwnSortKey(AttributeValue value) {
+        return Stream.of(ReservedRange.values())
+                .anyMatch(range -> range.suffix(value).isPresent());
+    }
+
+    private ConfigurationException wrongSortKey() {
+        return new ConfigurationException("The export has part rows, so its table has a sort key, and "
+                + (sortKey == null ? "none was named" : Printable.quote(sortKey) + " is not it")
+                + ". Give the right sortKeyName.");
+    }
+
     private TableKeys keysOf(Map<String, AttributeValue> row) {
         return new TableKeys(
                 partitionKey, typeOf(partitionKey, row), sortKey, sortKey == null ? null : typeOf(sortKey, row));
@@ -115,7 +159,8 @@ public final class ExportedRows implements Closeable {
         AttributeValue value = row.get(key);
         if (value == null || (value.s() == null && value.n() == null && value.b() == null)) {
             throw new ConfigurationException("A row of the export has no string, number or binary called "
-                    + Printable.quote(key) + ", so that is not a key of its table. Check the keys' names. The row has "
+                    + Printable.quote(key)
+                    + ". Check the keys' names, and that any projection includes both keys. The row has "
                     + row.keySet().stream()
                             .sorted()
                             .limit(20)

@@ -48,6 +48,15 @@ public final class ExportedParts implements PartSource, Closeable {
         rows.add(PartsTableRows.KEYS.keyOf(row), row);
     }
 
+    /** Remembers a key that has no sort key, so that it can't be a part row's. */
+    public void addKey(ItemKey key) throws IOException {
+        rows.add(key, Map.of());
+    }
+
+    public boolean hasKey(ItemKey key) {
+        return rows.find(key).isPresent();
+    }
+
     @Override
     public void requireReachable(StoredPart part) {
         if (part.kind() != CleanupReport.Store.PARTS_TABLE || !isExported(part)) {
@@ -98,7 +107,8 @@ public final class ExportedParts implements PartSource, Closeable {
                                                 Reason.MISSING_PART,
                                                 RowReader.describe(slot)
                                                         + " is not in the exports that were read. An incremental export has"
-                                                        + " only the part rows that changed in its period.")))));
+                                                        + " only the part rows that changed in its period, and a filter or a projection"
+                                                        + " can leave them out.")))));
         return download.bytes();
     }
 
