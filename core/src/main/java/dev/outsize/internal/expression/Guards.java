@@ -25,7 +25,7 @@ public record Guards(Table table, Placeholders placeholders) {
         Set<String> guarded = new LinkedHashSet<>();
         for (String attribute : inspected) {
             requireOpen(attribute);
-            if (table.mayPack(attribute)) {
+            if (table.mayBePacked(attribute)) {
                 guarded.add(attribute);
             }
         }

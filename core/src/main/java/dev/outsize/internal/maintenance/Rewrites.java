@@ -34,7 +34,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /** What each migration would replace in a row.  */
@@ -50,8 +49,8 @@ final class Rewrites {
         table.rules().byAttribute().keySet().forEach(attribute -> gzip.requireKnown(table, row, attribute));
         List<PackedValue> opened = job.packedIn(row).stream()
                 .filter(attribute -> Envelope.ifSound(row.get(attribute))
-                        .filter(envelope -> gzip.mayBeInside(attribute, envelope)
-                                || isInOtherFormat(envelope, table.rules().of(attribute)))
+                        .filter(envelope ->
+                                gzip.mayBeInside(attribute, envelope) || isInOtherFormat(table, attribute, envelope))
                         .isPresent())
                 .map(attribute -> job.parse(row, attribute))
                 .toList();
@@ -70,8 +69,7 @@ final class Rewrites {
                             if (gzip.mayBeInside(attribute, value.envelope())
                                     && gzip.isConverters(table, row, attribute, content)) {
                                 converted.put(attribute, foreign.read(table, row, attribute, content));
-                            } else if (isInOtherFormat(
-                                    value.envelope(), table.rules().of(attribute))) {
+                            } else if (isInOtherFormat(table, attribute, value.envelope())) {
                                 converted.put(attribute, content);
                             }
                             return Unit.UNIT;
@@ -80,7 +78,12 @@ final class Rewrites {
     }
 
     /** A value that is compressed in its row suits any rule. A blob's rule can take nothing but bytes. */
-    private static boolean isInOtherFormat(Envelope envelope, @Nullable Packing rule) {
+    private static boolean isInOtherFormat(DescribedTable table, String attribute, Envelope envelope) {
+        if (!table.mayPack(attribute)) {
+            // It was packed before an index needed to see it.
+            return !envelope.isBlob();
+        }
+        Packing rule = table.rules().of(attribute);
         return rule != null
                 && envelope.body()
                         .match(

@@ -100,7 +100,7 @@ public final class Bypasses {
                                     + ", so an export's filter cannot look inside it. Export it, and filter the result.");
                 }
             }
-            if ((table.rules().otherwise() != null && inspected.stream().anyMatch(table::mayPack))
+            if ((table.rules().otherwise() != null && inspected.stream().anyMatch(table::mayBePacked))
                     || Projection.looksInside(filter.projectionExpression())) {
                 throw new RequestRefusedException(
                         "The export's filter or projection could look inside a packed value of table "

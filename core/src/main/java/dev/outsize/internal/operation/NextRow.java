@@ -69,6 +69,7 @@ record NextRow(Table table, Map<String, AttributeValue> values, Map<String, Attr
         return rule != null
                 && rule.incremental()
                 && !settings.readOnly()
+                && table.mayPack(attribute)
                 && (table.rules().byAttribute().containsKey(attribute)
                         || Envelope.ifSound(resolution.row().get(attribute))
                                 .filter(SparseList::isList)

@@ -2,17 +2,20 @@ package dev.outsize.internal.operation;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.outsize.ConfigurationException;
 import dev.outsize.OutsizeException;
+import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.plan.Candidate;
 import dev.outsize.internal.plan.Plan;
 import dev.outsize.internal.plan.Planner;
-import dev.outsize.internal.table.DeclaredTable;
+import dev.outsize.internal.table.Catalog;
 import dev.outsize.internal.table.DescribedTable;
 import dev.outsize.internal.table.Table;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.value.ItemAttribute;
 import dev.outsize.internal.value.ValueWriter;
 import dev.outsize.internal.value.WrittenValue;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -20,12 +23,11 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /** Gets a write ready to commit. Every refusal comes from here, before any part is stored. */
 record Packer(Exchange exchange, ValueWriter writer, Planner.Room room) {
-    /** A binary value up to this size could be the key of an index that no schema declares. */
+    /** A string or binary up to this size could be the key of an index that no schema declares. */
     private static final int MAX_INDEX_KEY_BYTES = 2048;
 
     /** The row is the item as it has just been seen, if it has been. */
@@ -81,12 +83,14 @@ record Packer(Exchange exchange, ValueWriter writer, Planner.Room room) {
 
     /** Decides where the values go, makes their envelopes, and puts those into the request. */
     private Task<PackedWrite> plan(WriteExpressions write, @Nullable Resolution resolution) {
+        exchange.catalog.keepCurrent(write.table().id(), exchange.dynamo);
         NextRow next = NextRow.of(write, resolution, exchange.settings);
         Map<String, AttributeValue> row = resolution == null || resolution.remembered() ? null : resolution.row();
         ValueWriter current = resolution == null ? writer : writer.over(resolution.row(), resolution.readWhole());
         return WriteValues.of(next.table(), exchange.settings, next.values())
                 .then(values -> current.plan(next.table(), values.planned(), next.taken(), room)
                         .then(plan -> describeIfNeeded(next.table(), values, plan, current)
+                                .then(known -> withCurrentIndexes(known, values, plan))
                                 .then(known -> holds(plan, next.table(), known)
                                         ? write(known, values, plan, current)
                                                 .then(planned -> lists(known, write, next, resolution, current)
@@ -112,7 +116,7 @@ record Packer(Exchange exchange, ValueWriter writer, Planner.Room room) {
                         write.assumptions().pins().keySet(), write.expressions().guarded());
     }
 
-    /** Parts need the table's home and true keys. A value that could be an index's key must not be packed unawares. */
+    /** Parts need the table's home and true keys, and a class's rule needs its indexes. */
     private Task<Table> describeIfNeeded(Table table, WriteValues values, Plan plan, ValueWriter current) {
         if (table instanceof DescribedTable
                 || (plan.packed().isEmpty() && values.blobs().isEmpty())) {
@@ -126,19 +130,57 @@ record Packer(Exchange exchange, ValueWriter writer, Planner.Room room) {
     }
 
     private static boolean needsFacts(Table table, Candidate packed) {
-        SdkBytes binary = packed.value().b();
         return packed.reused() == null
-                && (packed.tier().isOutOfRow()
-                        || !table.rules().byAttribute().containsKey(packed.attribute())
-                        || (binary != null && binary.asByteArrayUnsafe().length <= MAX_INDEX_KEY_BYTES));
+                && (packed.tier().isOutOfRow() || !table.rules().byAttribute().containsKey(packed.attribute()));
     }
 
-    /** Whether a plan that went by the schemas is also right for the table as DynamoDB describes it. */
+    /**
+     * A value that could be an index's key must not be packed unawares. If the indexes can't be learnt just now, short
+     * binaries stay plain, because an index would take an envelope for their value. Strings need not: DynamoDB refuses an
+     * envelope where an index wants a string.
+     */
+    private Task<Table> withCurrentIndexes(Table table, WriteValues values, Plan plan) {
+        for (String blob : values.blobs().keySet()) {
+            if (!table.mayPack(blob)) {
+                throw new ConfigurationException("Attribute " + Printable.quote(blob) + " of table "
+                        + Printable.quote(table.name()) + " is a Blob, but an index needs to see it."
+                        + " Delete the index, or store the blob under another name.");
+            }
+        }
+        if (plan.packed().stream().noneMatch(packed -> couldBeKey(packed.value()))) {
+            return Task.of(table);
+        }
+        Catalog catalog = exchange.catalog;
+        return (catalog.knowsIndexes(table.id()) ? Task.unit() : catalog.refresh(table.id(), exchange.dynamo))
+                .then(waited -> catalog.knowsIndexes(table.id())
+                        ? exchange.described(table)
+                        : Task.of(table.with(table.rules().withKeys(shortBinaries(table, values)))));
+    }
+
+    private static List<String> shortBinaries(Table table, WriteValues values) {
+        List<String> attributes = new ArrayList<>();
+        values.planned().forEach((attribute, value) -> {
+            if (value != null
+                    && value.b() != null
+                    && couldBeKey(value)
+                    && !table.isAmbiguous(attribute, value)
+                    && !values.blobs().containsKey(attribute)) {
+                attributes.add(attribute);
+            }
+        });
+        return attributes;
+    }
+
+    private static boolean couldBeKey(AttributeValue value) {
+        return value.s() != null
+                ? value.s().length() <= MAX_INDEX_KEY_BYTES
+                : value.b() != null && value.b().asByteArrayUnsafe().length <= MAX_INDEX_KEY_BYTES;
+    }
+
+    /** Whether a plan is also right for the table as it is known now. */
     private static boolean holds(Plan plan, Table assumed, Table known) {
-        return assumed instanceof DescribedTable
-                || known instanceof DeclaredTable
-                || (known.keys().equals(assumed.keys())
-                        && plan.packed().stream().allMatch(each -> known.mayPack(each.attribute())));
+        return known.keys().equals(assumed.keys())
+                && plan.packed().stream().allMatch(each -> known.mayPack(each.attribute()));
     }
 
     /** Blobs go one after the other, so that memory stays bounded. */

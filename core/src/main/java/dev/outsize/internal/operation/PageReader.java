@@ -45,6 +45,14 @@ final class PageReader<R> {
 
     Task<Page<R>> read() {
         Table table = view.table;
+        if (table instanceof DescribedTable described
+                && given.index() != null
+                && !described.facts().indexes().contains(given.index())) {
+            return exchange.catalog
+                    .refresh(table.id(), exchange.dynamo)
+                    .then(waited -> exchange.table(table.id()))
+                    .then(known -> new PageReader<>(exchange, given, known, send).readWithAssumedKeys());
+        }
         if (table instanceof DeclaredTable
                 && table.options().indexCostAccepted()
                 && given.index() != null
@@ -52,7 +60,7 @@ final class PageReader<R> {
             // Counting past the part rows of an index takes its keys.
             return exchange.catalog
                     .described(table.id(), exchange.dynamo)
-                    .then(described -> new PageReader<>(exchange, given, described, send).read());
+                    .then(known -> new PageReader<>(exchange, given, known, send).read());
         }
         if (table instanceof DeclaredTable
                 && given.index() != null

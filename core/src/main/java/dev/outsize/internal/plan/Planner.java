@@ -164,9 +164,11 @@ public final class Planner {
                 || table.rules().isBlob(attribute)) {
             return;
         }
-        Packing packing =
-                settings.readOnly() ? null : table.rules().byAttribute().get(attribute);
-        if (packing == null && Envelope.resembles(value)) {
+        Packing packing = settings.readOnly() || !table.mayPack(attribute)
+                ? null
+                : table.rules().byAttribute().get(attribute);
+        if (packing == null
+                && (settings.readOnly() ? Envelope.resembles(value) : table.isAmbiguous(attribute, value))) {
             String role = table.rules().neverPacked().get(attribute);
             if (role != null || settings.readOnly()) {
                 throw new RequestRefusedException("Attribute " + Printable.quote(attribute) + " of "

@@ -4,18 +4,24 @@ import dev.outsize.ConfigurationException;
 import dev.outsize.internal.format.Codecs;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.task.Task;
+import dev.outsize.internal.task.Unit;
 import dev.outsize.internal.transport.Dynamo;
 import dev.outsize.internal.transport.Refusals;
 import dev.outsize.internal.transport.TableNames;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.core.exception.AbortedException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.enhanced.dynamodb.TableSchema;
@@ -23,7 +29,13 @@ import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
 
 /** Gathers what the builder, the schemas and {@code DescribeTable} say about each table. */
 public final class Catalog {
+    private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
+
+    /** For how long a table is taken to have no other indexes than DynamoDB last told. */
+    private static final Duration INDEXES_TRUSTED = Duration.ofMinutes(2);
+
     private final Settings settings;
+    private final Refreshes refreshes;
     private final TableOptions defaults;
     private final boolean everyTableHasRules;
     private final Map<String, TableOptions> options;
@@ -38,11 +50,12 @@ public final class Catalog {
     /** How often facts have been dropped. Changed only under the lock of {@link #describedById}. */
     private final AtomicLong changes = new AtomicLong();
 
-    /** A table's facts, and its rules with the facts' index keys added. */
-    private record Described(TableFacts facts, Rules declared, Rules complete) {}
+    /** A table's facts, when they were asked for, and its rules with the facts' index keys added. */
+    private record Described(TableFacts facts, Instant asked, Rules declared, Rules complete) {}
 
     public Catalog(Settings settings, TableOptions defaults, Map<String, TableOptions> options) {
         this.settings = settings;
+        this.refreshes = new Refreshes(settings);
         this.defaults = defaults;
         this.options = Map.copyOf(options);
         this.everyTableHasRules = !configured("*", defaults).isEmpty();
@@ -125,13 +138,54 @@ public final class Catalog {
         return Task.of(table);
     }
 
-    /** The table with its facts, which are fetched once. */
+    /** The table with its facts, which are fetched only if there are none yet. */
     public Task<DescribedTable> described(String id, Dynamo dynamo) {
         long before = changes.get();
         Described known = describedById.get(id);
-        return known == null
-                ? dynamo.describeTable(id).map(description -> withFacts(id, TableFacts.of(description), null, before))
-                : Task.of(withFacts(id, known.facts(), known, before));
+        if (known == null) {
+            return describe(id, dynamo);
+        }
+        return Task.of(tableOf(
+                id, known.declared().equals(rules(id)) ? known : remember(id, known.facts(), known.asked(), before)));
+    }
+
+    private Task<DescribedTable> describe(String id, Dynamo dynamo) {
+        return Task.defer(() -> {
+            long before = changes.get();
+            Instant asked = settings.clock().instant();
+            return dynamo.describeTable(id)
+                    .map(description -> tableOf(id, remember(id, TableFacts.of(description), asked, before)));
+        });
+    }
+
+    /** Renews the table's facts in the background if they are old, since anyone may have added an index. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It never fails.
+    public void keepCurrent(String id, Dynamo dynamo) {
+        Described known = describedById.get(id);
+        if (known != null && !isNewerThan(Refreshes.INTERVAL, known)) {
+            refreshes.start(id, describe(id, dynamo));
+        }
+    }
+
+    /** Whether DynamoDB has lately told the table's indexes. */
+    public boolean knowsIndexes(String id) {
+        Described known = describedById.get(id);
+        return known != null && isNewerThan(INDEXES_TRUSTED, known);
+    }
+
+    /** Waits briefly for new facts. If DynamoDB does not give them in time, or at all, the old ones stay. */
+    public Task<Unit> refresh(String id, Dynamo dynamo) {
+        return Task.call(() -> {
+            CompletableFuture<Unit> settled = refreshes.start(id, describe(id, dynamo));
+            // The call's own requests need some of its time-out too.
+            return dynamo.timeLeft()
+                    .map(left -> settled.completeOnTimeout(Unit.UNIT, left.toNanos() / 4, TimeUnit.NANOSECONDS))
+                    .orElse(settled);
+        });
+    }
+
+    private boolean isNewerThan(Duration age, Described described) {
+        return Refreshes.isWithin(age, described.asked(), settings.clock().instant());
     }
 
     /**
@@ -159,25 +213,39 @@ public final class Catalog {
 
     /** Drops the facts of a table that has changed, including those that are still on their way. */
     public void forget(String id) {
+        Predicate<String> same = known -> TableNames.nameOf(known).equals(TableNames.nameOf(id));
         synchronized (describedById) {
             changes.incrementAndGet();
-            describedById.keySet().removeIf(known -> TableNames.nameOf(known).equals(TableNames.nameOf(id)));
+            describedById.keySet().removeIf(same);
         }
+        refreshes.forget(same);
     }
 
-    private DescribedTable withFacts(String id, TableFacts facts, @Nullable Described known, long changesBefore) {
+    private Described remember(String id, TableFacts facts, Instant asked, long changesBefore) {
         String name = TableNames.nameOf(id);
         Rules declared = rules(id);
-        Described described = known;
-        if (described == null || !described.declared().equals(declared)) {
-            described = new Described(facts, declared, checked(name, declared.and(facts)));
-            synchronized (describedById) {
-                if (changes.get() == changesBefore) {
-                    describedById.put(id, described);
-                }
+        // Indexes come and go while programs run, so only a rule for the primary key is a mistake to refuse.
+        checked(name, declared.withKeys(facts.keys().names()));
+        Described described = new Described(facts, asked, declared, declared.withKeys(facts.indexed()));
+        Described earlier;
+        synchronized (describedById) {
+            earlier = changes.get() == changesBefore ? describedById.put(id, described) : null;
+        }
+        for (String attribute : facts.indexed()) {
+            if (declared.byAttribute().containsKey(attribute)
+                    && (earlier == null || !earlier.facts().indexed().contains(attribute))) {
+                LOG.warn(
+                        "Attribute {} of table {} has a rule, but an index needs to see it, so it is no longer packed."
+                                + " The index misses the values that were packed before, until you run migrate pack.",
+                        Printable.quote(attribute),
+                        Printable.quote(name));
             }
         }
-        return new DescribedTable(id, name, described.complete(), options(id), facts);
+        return described;
+    }
+
+    private DescribedTable tableOf(String id, Described described) {
+        return new DescribedTable(id, TableNames.nameOf(id), described.complete(), options(id), described.facts());
     }
 
     private Rules configured(String name, TableOptions given) {

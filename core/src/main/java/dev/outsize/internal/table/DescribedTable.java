@@ -16,7 +16,9 @@ public record DescribedTable(String id, String name, Rules rules, TableOptions o
 
     @Override
     public boolean mayCopyRows(String index) {
-        return keys().reservedRange().isPresent() && facts.copyingIndexes().containsKey(index);
+        return keys().reservedRange().isPresent()
+                && (facts.copyingIndexes().containsKey(index)
+                        || !facts.indexes().contains(index));
     }
 
     public BackLink backLink(ItemKey key, String attribute) {

@@ -3,6 +3,7 @@ package dev.outsize.internal.table;
 import dev.outsize.Codec;
 import dev.outsize.ConfigurationException;
 import dev.outsize.internal.format.Printable;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * What the builder and the schemas say about a table.
  *
  * @param otherwise class-level {@code @Large}, for attributes with no rule of their own
- * @param neverPacked attributes that DynamoDB or an extension must see, each with what it is
+ * @param neverPacked attributes that DynamoDB or an extension must see, each with what it is. This overrules an
+ *     attribute's rule
  * @param keys the primary keys that schemas declare, which need not be the table's; more than one means that they disagree
  * @param sparseIndexes indexes with a key that part rows lack
  */
@@ -26,6 +28,9 @@ public record Rules(
         Set<String> sparseIndexes) {
 
     public static final Rules NONE = new Rules(Map.of(), null, Map.of(), Set.of(), Set.of());
+
+    /** What an attribute among those that are never packed may be. */
+    static final String KEY = "a key of the table or of an index";
 
     public static Rules of(String attribute, Packing packing) {
         return new Rules(Map.of(attribute, packing), null, Map.of(), Set.of(), Set.of());
@@ -103,9 +108,10 @@ public record Rules(
                 union(sparseIndexes, other.sparseIndexes));
     }
 
-    Rules and(TableFacts facts) {
+    /** The rules, with these attributes kept plain as keys are. */
+    public Rules withKeys(Collection<String> attributes) {
         Map<String, String> indexed = new HashMap<>();
-        facts.indexed().forEach(attribute -> indexed.put(attribute, "a key of the table or of an index"));
+        attributes.forEach(attribute -> indexed.put(attribute, KEY));
         return and(new Rules(Map.of(), null, indexed, Set.of(), Set.of()));
     }
 

@@ -81,7 +81,7 @@ final class SchemaKeys {
         Lenient.ask(metadata::keyAttributes).orElse(List.of()).forEach(key -> keys.add(key.name()));
         GENERATED.forEach(key -> namesUnder(key, metadata).forEach(keys::remove));
         keys.addAll(indexed);
-        keys.forEach(name -> visible.putIfAbsent(name, "a key of the table or of an index"));
+        keys.forEach(name -> visible.putIfAbsent(name, Rules.KEY));
         visible.keySet().removeIf(Objects::isNull);
         return visible;
     }

@@ -56,6 +56,12 @@ public sealed interface Table permits DeclaredTable, DescribedTable {
         return !keys().includes(attribute) && !rules().neverPacked().containsKey(attribute);
     }
 
+    /** Whether a row may hold the attribute packed. An index's key may have been packed before there was an index. */
+    default boolean mayBePacked(String attribute) {
+        return !keys().includes(attribute)
+                && rules().neverPacked().getOrDefault(attribute, Rules.KEY).equals(Rules.KEY);
+    }
+
     /** Refuses a key that belongs to Outsize's own rows. */
     default void requireOrdinary(Map<String, AttributeValue> key) {
         if (keys().isReserved(key)) {

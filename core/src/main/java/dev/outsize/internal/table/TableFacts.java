@@ -22,6 +22,7 @@ import software.amazon.awssdk.services.dynamodb.model.TableDescription;
  * What {@code DescribeTable} says that bears on packing.
  *
  * @param homes its own and its replicas'
+ * @param indexes the names of its secondary indexes
  * @param indexed the attributes that the table or an index needs to see
  * @param copyingIndexes those keyed only on the table's keys, which part rows have too, with their key attributes in order
  * @param narrowIndexes those that project only some attributes, with these attributes
@@ -31,6 +32,7 @@ public record TableFacts(
         String account,
         String region,
         Homes homes,
+        Set<String> indexes,
         Set<String> indexed,
         Map<String, List<String>> copyingIndexes,
         Map<String, Set<String>> narrowIndexes,
@@ -43,7 +45,7 @@ public record TableFacts(
         String sort = keyName(table, KeyType.RANGE);
         TableKeys keys = new TableKeys(partition, requireNonNull(types.get(partition)), sort, types.get(sort));
 
-        Set<String> indexed = new HashSet<>(types.keySet());
+        Set<String> indexed = new HashSet<>(keys.names());
         // These are read by name, since older SDKs lack their classes.
         members(table, "VectorIndexes")
                 .flatMap(index -> Stream.concat(members(index, "VectorAttribute"), members(index, "SearchSchema")))
@@ -52,6 +54,7 @@ public record TableFacts(
         Map<String, List<KeySchemaElement>> indexKeys = new HashMap<>();
         table.globalSecondaryIndexes().forEach(index -> indexKeys.put(index.indexName(), index.keySchema()));
         table.localSecondaryIndexes().forEach(index -> indexKeys.put(index.indexName(), index.keySchema()));
+        indexKeys.values().forEach(schema -> schema.forEach(key -> indexed.add(key.attributeName())));
         Map<String, Projection> projections = new HashMap<>();
         table.globalSecondaryIndexes().forEach(index -> projections.put(index.indexName(), index.projection()));
         table.localSecondaryIndexes().forEach(index -> projections.put(index.indexName(), index.projection()));
@@ -73,6 +76,7 @@ public record TableFacts(
                 arn[4],
                 arn[3],
                 Homes.of(arn[4], arn[3], table.replicas()),
+                Set.copyOf(projections.keySet()),
                 Set.copyOf(indexed),
                 indexKeys.entrySet().stream()
                         .collect(Collectors.toUnmodifiableMap(

@@ -127,7 +127,9 @@ class RepairTest {
             clock.advance(MOST_OF_THE_WINDOW);
         }
 
-        assertThat(sent.operations()).containsExactly("HeadObject", "PutItem", "PutItem", "HeadObject", "PutItem");
+        assertThat(sent.operations())
+                .filteredOn(name -> !name.equals("DescribeTable"))
+                .containsExactly("HeadObject", "PutItem", "PutItem", "HeadObject", "PutItem");
     }
 
     private DynamoDbClient client(OutsizeClient.Builder builder, Rule rule) {

@@ -60,6 +60,11 @@ final class Interleaver implements PausingExecutor {
         InvocationHandler handler = (proxy, method, arguments) -> {
             if (!inCall || method.getReturnType() != CompletableFuture.class) {
                 return invoke(method, client, arguments);
+            } else if (method.getName().equals("describeTable")) {
+                // A call waits for this reply only so long, in real time, which no seed decides.
+                CompletableFuture<?> reply = (CompletableFuture<?>) invoke(method, client, arguments);
+                reply.exceptionally(failure -> null).join();
+                return reply;
             }
             Request request = new Request(() -> (CompletableFuture<?>) invoke(method, client, arguments));
             inFlight.add(request);
