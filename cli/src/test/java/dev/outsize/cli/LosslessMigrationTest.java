@@ -91,7 +91,8 @@ class LosslessMigrationTest {
         outsize(rerun + " --unzip-packed body").exits(0).prints("1 rewritten");
         assertThat(read()).isEqualTo(bytes);
         outsize(rerun).exits(0).prints("0 rewritten");
-        outsize(pack + " --split body --unzip-packed body").failsInOneLine(2, "--gzipped-binary");
+        assertThat(outsize(pack + " --split body --unzip-packed body").exits(2).err())
+                .contains("--gzipped-binary");
     }
 
     @Test

@@ -166,6 +166,15 @@ class GzippedTest {
     }
 
     @Test
+    void textWhoseGzipAWriterWithoutTheSettingPackedReadsAsText() {
+        saveOld(TEXT);
+        rig.put(rig.client(Rule.split()), rig.get(RAW));
+
+        assertThat(reading(S).build().table(rig.table, SCHEMA).getItem(A).getV())
+                .isEqualTo(TEXT);
+    }
+
+    @Test
     void nothingIsInflatedUnlessAskedFor() {
         saveOld(TEXT);
 
