@@ -4,6 +4,7 @@ import dev.outsize.Cleanup;
 import dev.outsize.CleanupException;
 import dev.outsize.CleanupReport;
 import dev.outsize.CleanupReport.SkipReason;
+import dev.outsize.ConfigurationException;
 import dev.outsize.OutsizeClient;
 import dev.outsize.RequestRefusedException;
 import java.time.Duration;
@@ -100,7 +101,7 @@ final class CleanupCommand extends TableCommand {
             return report.complete() ? Exit.SUCCESS : Exit.UNFINISHED;
         } catch (CleanupException e) {
             print(e.report());
-            outsize().explain(e, Failure.of(e));
+            outsize().explain(e, Failure.of(e.getCause() instanceof ConfigurationException cause ? cause : e));
             return Exit.FAILURE;
         }
     }

@@ -193,14 +193,12 @@ class CommandsTest {
                 .contains("attribute \"txet\"")
                 .doesNotContain("\"text\"");
         for (int run = 0; run < 2; run++) {
-            assertThat(outsize("cleanup --json --key-prefix typo" + on)
-                            .exits(0)
-                            .json()
-                            .getAsJsonArray("warnings"))
-                    .map(Object::toString)
-                    .satisfiesExactly(
-                            note -> assertThat(note).contains("There are no parts under"),
-                            note -> assertThat(note).contains("Items point at parts that are not in"));
+            assertThat(outsize("cleanup --key-prefix typo" + on).exits(3).err())
+                    .contains("Items point at parts that are not in", "--key-prefix");
+            assertThat(outsize("migrate pack --offloaded text --key-prefix typo" + on)
+                            .exits(2)
+                            .err())
+                    .contains("Nothing was changed", "--key-prefix");
             assertThat(outsize("cleanup --json" + on).exits(0).json().getAsJsonArray("warnings"))
                     .isEmpty();
         }
@@ -252,14 +250,11 @@ class CommandsTest {
     void onlyDangerousCleanupsAsk() {
         packed(1);
         assertThat(outsize("cleanup --retention 3d" + on).exits(0).err()).isEmpty();
-        outsize("cleanup --table " + table)
-                .exits(0)
-                .prints("Not searched: any bucket", "Not searched: any parts table");
-        assertThat(outsize("cleanup --table " + table).exits(0).err())
+        assertThat(outsize("cleanup --table " + table)
+                        .exits(3)
+                        .prints("Not searched: any bucket", "Not searched: any parts table")
+                        .err())
                 .contains("Items point into an object store", "--bucket");
-        assertThat(outsize("cleanup --key-prefix typo" + on).exits(0).err())
-                .containsOnlyOnce("There are no parts under")
-                .contains("check --table, --bucket and --key-prefix", "Items point at parts that are not in");
         for (String danger : List.of("--retention 47h", "--accept-recreated-table", "--table-dropped 000000000000")) {
             outsize("cleanup " + danger + on).failsInOneLine(2, "--yes");
         }

@@ -118,8 +118,13 @@ public final class CleanupJob extends AbstractJob<Cleanup, CleanupReport> implem
                     "Nothing was searched: the client has no object store and no parts table, and the table itself "
                             + (skipPartRows ? "was left out" : "cannot hold part rows")
                             + ". Give the clean-up the writers' objectStore or partsTable.");
-            coverage.review(run, listing, owner, stores, !skipPartRows, true);
+            coverage.review(engine, run, owner, stores);
+            coverage.conclude(run);
             return run.tally().finish(false, true, retentions, meter.units());
+        }
+
+        if (!coverage.begin(engine, run, owner, stores)) {
+            return run.tally().finish(false, false, retentions, meter.units());
         }
 
         DeletionCheck check = new DeletionCheck(run, owner, Stores.notesIn(known));
@@ -152,14 +157,9 @@ public final class CleanupJob extends AbstractJob<Cleanup, CleanupReport> implem
         }
         boolean complete = pass(run, stages, checkpoint);
         if (complete) {
-            coverage.review(
-                    run,
-                    listing,
-                    owner,
-                    stores,
-                    !skipPartRows,
-                    !resumed && run.pace().shard().count() == 1);
+            coverage.review(engine, run, owner, stores);
         }
+        coverage.conclude(run);
         if (!owner.homes().guessed().isEmpty() && run.tally().hasSkipped(CleanupReport.SkipReason.OTHER_TABLE)) {
             coverage.warn("Parts that were skipped as another table's may be those of a replica in another account. "
                     + Homes.OLD_SDK);

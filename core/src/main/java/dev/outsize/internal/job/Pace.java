@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One run's share, rate and time budget. Every request of the run adds its capacity to {@link #meter}. */
 public final class Pace {
-    private final Meter meter = new Meter();
+    private final Meter meter;
     private final Settings settings;
     private final Shard shard;
     private final double unitsPerSecond;
     private final @Nullable Duration budget;
     private final Consumer<Job.Progress> listener;
     private final Instant start;
-    private final long startNanos = System.nanoTime();
+    private final long startNanos;
 
     private record Snapshot(long examined, double units, Optional<String> resumeToken) implements Job.Progress {}
 
@@ -36,7 +36,25 @@ public final class Pace {
         this.unitsPerSecond = unitsPerSecond;
         this.budget = budget;
         this.listener = listener;
+        this.meter = new Meter();
         this.start = settings.clock().instant();
+        this.startNanos = System.nanoTime();
+    }
+
+    private Pace(Pace run, Shard shard) {
+        this.settings = run.settings;
+        this.shard = shard;
+        this.unitsPerSecond = run.unitsPerSecond;
+        this.budget = run.budget;
+        this.listener = progress -> {};
+        this.meter = run.meter;
+        this.start = run.start;
+        this.startNanos = run.startNanos;
+    }
+
+    /** For work that shares this run's rate and time, but is not its progress. */
+    Pace quietlyIn(Shard other) {
+        return new Pace(this, other);
     }
 
     public Meter meter() {

@@ -2,10 +2,13 @@ package dev.outsize.internal.maintenance;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.outsize.ConfigurationException;
 import dev.outsize.internal.job.AbstractJob;
 import dev.outsize.internal.job.ItemScan;
 import dev.outsize.internal.job.Pace;
+import dev.outsize.internal.job.StoreCheck;
 import dev.outsize.internal.store.PartStore;
+import dev.outsize.internal.store.Shard;
 import dev.outsize.internal.store.Stores;
 import dev.outsize.internal.table.DescribedTable;
 import dev.outsize.internal.table.Engine;
@@ -14,6 +17,7 @@ import dev.outsize.internal.task.Runner;
 import dev.outsize.internal.task.Task;
 import dev.outsize.maintenance.ItemJob;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
@@ -92,9 +97,16 @@ final class ScanningJob extends AbstractJob<ItemJob, ItemJob.Report> implements 
         engine.catalog().forget(tableId);
         DescribedTable table = runner.run(engine.catalog().described(tableId, engine.dynamo()));
         JobContext job = new JobContext(engine, table, new Stores(engine, pace.meter()), dryRun);
-        ItemScan scan = new ItemScan(identity(table, job.stores()), engine, table, pace, true);
-        if (resumeToken != null) {
+        String identity = identity(table, job.stores());
+        ItemScan scan = new ItemScan(identity, engine, table, pace, true);
+        if (resumeToken != null && !resumeToken.startsWith(StoreCheck.TOKEN)) {
             scan.resumeFrom(resumeToken);
+        } else if (work instanceof Migration) {
+            Optional<String> rest = checkStores(job, identity, pace);
+            if (rest.isPresent()) {
+                pace.report(0, rest);
+                return new Report(0, 0, 0, List.of(), 0, List.of(), pace.meter().units(), rest);
+            }
         }
         long earlierProblems = scan.problems();
         Set<String> absent = new TreeSet<>(table.rules().byAttribute().keySet());
@@ -122,6 +134,40 @@ final class ScanningJob extends AbstractJob<ItemJob, ItemJob.Report> implements 
     @Override
     protected ItemJob self() {
         return this;
+    }
+
+    /**
+     * Refuses a migration that has the wrong stores. The jobs that only read need no check, since they report each
+     * pointer that leads nowhere.
+     *
+     * @return where to resume the check, if the time ran out
+     */
+    private Optional<String> checkStores(JobContext job, String identity, Pace pace) {
+        // The others read a value before they replace it. Only packing can fill a store that no reader looks in, so it
+        // looks at the whole table if it must, whatever its shard.
+        boolean packs = name.equals("pack");
+        Set<String> sources =
+                name.equals("adopt") ? Set.of(terms) : job.table().options().readablePartsOf();
+        StoreCheck check = new StoreCheck(
+                identity,
+                engine,
+                job.table(),
+                pace,
+                Shard.WHOLE,
+                part -> !part.isBorrowed() || sources.contains(part.pointer().table()));
+        if (resumeToken != null) {
+            check.resumeFrom(resumeToken);
+        }
+        Optional<String> rest = check.search(
+                job.stores().of(tableId, null, job.table().options()).stream()
+                        .map(PartStore::kind)
+                        .collect(Collectors.toSet()),
+                packs ? Double.POSITIVE_INFINITY : 0);
+        Collection<String> wrong = check.wrong(store -> !packs).values();
+        if (!wrong.isEmpty()) {
+            throw new ConfigurationException("Nothing was changed. " + String.join(" ", wrong));
+        }
+        return rest;
     }
 
     /** A run on other terms must not take this one's place, and skip items that it has not seen. */

@@ -2,14 +2,12 @@ package dev.outsize.internal.maintenance;
 
 import dev.outsize.ConfigurationException;
 import dev.outsize.internal.format.Printable;
-import dev.outsize.internal.store.PartStore;
-import dev.outsize.internal.store.Stores;
+import dev.outsize.internal.job.StoreCheck;
 import dev.outsize.internal.table.DescribedTable;
 import dev.outsize.internal.table.Engine;
 import dev.outsize.internal.table.ForeignForm;
 import dev.outsize.internal.table.Rules;
 import dev.outsize.internal.task.Task;
-import dev.outsize.internal.transport.Meter;
 import dev.outsize.internal.transport.TableNames;
 import dev.outsize.maintenance.AnalysisJob;
 import dev.outsize.maintenance.Gzip;
@@ -49,11 +47,7 @@ public record TableMaintenance(Engine engine, String tableId) implements Mainten
 
     @Override
     public List<String> checkStores() {
-        List<PartStore<?>> shared = new Stores(engine, new Meter())
-                .of(tableId, null, engine.catalog().options(tableId));
-        return engine.settings().runner().run(Task.each(shared, 1, PartStore::check)).stream()
-                .flatMap(List::stream)
-                .toList();
+        return StoreCheck.ofGivenStores(engine, tableId);
     }
 
     @Override

@@ -196,15 +196,13 @@ final class ObjectParts extends PartStore<String> {
     }
 
     @Override
-    public Task<List<String>> check() {
+    public Task<Boolean> showsParts() {
         // The clean-up leaves its notes wherever it is sent, so they prove nothing. They sort after every part.
-        Task<List<String>> check = bucket.versions(folder(), null)
-                .map(page -> page.entries().stream()
-                                .allMatch(object -> object.name().startsWith(Note.folder(table)))
-                        ? List.of("There are no parts under " + Printable.quote(id + folder())
-                                + ". If there should be, check the table's name, the bucket and the key prefix.")
-                        : List.of());
-        return Refusals.ifPermitted(check, List.of());
+        return Refusals.ifPermitted(
+                bucket.versions(folder(), null)
+                        .map(page -> page.entries().stream()
+                                .anyMatch(object -> !object.name().startsWith(Note.folder(table)))),
+                false);
     }
 
     @Override

@@ -154,9 +154,9 @@ public abstract sealed class PartStore<A> implements PartSource permits RowParts
 
     public abstract Notes notes();
 
-    /** Looks for signs that this is not the store that the table's writers use. It warns, or fails if that is certain. */
-    public Task<List<String>> check() {
-        return Task.of(List.of());
+    /** Whether one cheap request finds a part of the table here. It fails if there is no such store. */
+    public Task<Boolean> showsParts() {
+        return Task.of(false);
     }
 
     /** Whether one cheap request finds anything under the table's name. Only a bucket has such a request. */

@@ -179,13 +179,13 @@ final class PartsTableRows extends RowParts {
     }
 
     @Override
-    public Task<List<String>> check() {
+    public Task<Boolean> showsParts() {
         return Refusals.ifPermitted(
                 stores.dynamo().describeTable(id).map(found -> {
                     requireKeysOf(found);
-                    return List.<String>of();
+                    return false;
                 }),
-                List.of());
+                false);
     }
 
     /**

@@ -24,13 +24,18 @@ public final class Refusals {
     /** A least-privilege policy may forbid a check and still allow the job, and some servers cannot list versions. */
     public static <T> Task<T> ifPermitted(Task<T> check, T otherwise) {
         return check.recover(AwsServiceException.class, failure -> {
-            boolean denied = failure.awsErrorDetails() != null
-                    && String.valueOf(failure.awsErrorDetails().errorCode()).startsWith("AccessDenied");
-            if (!denied && failure.statusCode() != NOT_IMPLEMENTED) {
+            if (!isNotPermitted(failure)) {
                 throw failure;
             }
             return Task.of(otherwise);
         });
+    }
+
+    /** Whether the role may not send the request, or the server does not have it. */
+    public static boolean isNotPermitted(AwsServiceException failure) {
+        return failure.statusCode() == NOT_IMPLEMENTED
+                || (failure.awsErrorDetails() != null
+                        && String.valueOf(failure.awsErrorDetails().errorCode()).startsWith("AccessDenied"));
     }
 
     /** DynamoDB tells this refusal from other validation errors only by its words. */

@@ -7,6 +7,7 @@ import static dev.outsize.it.Data.item;
 import static dev.outsize.it.Data.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static software.amazon.awssdk.services.dynamodb.model.ScalarAttributeType.S;
 
 import dev.outsize.Cleanup;
@@ -16,10 +17,11 @@ import dev.outsize.ConfigurationException;
 import dev.outsize.OutsizeClient;
 import dev.outsize.Rule;
 import dev.outsize.it.Rig;
-import dev.outsize.maintenance.Maintenance;
 import dev.outsize.testkit.LocalServersExtension;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /** A job that was given other stores than the writers have. */
 @ExtendWith(LocalServersExtension.class)
@@ -48,36 +50,64 @@ class CleanupCoverageTest {
     }
 
     @Test
-    void itemsThatPointIntoAStoreThatTheClientLacksAreAWarning() {
-        String parts = Rig.SERVERS.createTable("pk", S, "sk", S);
-        rig.put(
-                rig.client(t ->
-                        t.rule("v", Rule.offloaded()).rule("w", Rule.split()).partsTable(parts)),
-                item(item("v", noise(5_000)), "w", noise(5_000)));
+    void itemsThatPointIntoAStoreThatTheClientLacksFailTheRun() {
+        putInBoth(Rig.SERVERS.createTable("pk", S, "sk", S));
 
-        assertThat(cleanup(rig.withoutStore()).run().warnings())
+        assertThat(failed(cleanup(rig.withoutStore())).failures())
                 .hasSize(2)
-                .anyMatch(warning -> warning.contains("objectStore"))
-                .anyMatch(warning -> warning.contains("partsTable"));
+                .anyMatch(failure -> failure.contains("objectStore"))
+                .anyMatch(failure -> failure.contains("partsTable"));
     }
 
     @Test
-    void anotherBucketOrPartsTableThanTheWritersCountsAsNotSearched() {
-        String parts = Rig.SERVERS.createTable("pk", S, "sk", S);
-        String otherParts = Rig.SERVERS.createTable("pk", S, "sk", S);
-        rig.put(
-                rig.client(t ->
-                        t.rule("v", Rule.offloaded()).rule("w", Rule.split()).partsTable(parts)),
-                item(item("v", noise(5_000)), "w", noise(5_000)));
+    void anotherBucketThanTheWritersFailsTheRunBeforeItWrites() {
+        rig.put(rig.client(Rule.offloaded()), item("v", noise(5_000)));
         Rig other = new Rig(rig.table);
 
-        CleanupReport report = cleanup(other.builder().tableDefaults(t -> t.partsTable(otherParts)))
-                .run();
+        CleanupReport report = failed(cleanup(other.builder()));
 
-        assertThat(report.notSearched()).containsExactly(PARTS_TABLE, OBJECTS);
-        assertThat(report.warnings())
-                .anyMatch(warning -> warning.contains("are not in") && warning.contains(other.bucket))
-                .anyMatch(warning -> warning.contains("are not in") && warning.contains(otherParts));
+        assertThat(report.complete()).isFalse();
+        assertThat(report.notSearched()).contains(OBJECTS);
+        assertThat(report.failures()).singleElement().asString().contains("are not in", other.bucket);
+        assertThat(other.objects()).isEmpty();
+    }
+
+    @Test
+    void anotherPartsTableThanTheWritersFailsTheRun() {
+        putInBoth(Rig.SERVERS.createTable("pk", S, "sk", S));
+        String other = Rig.SERVERS.createTable("pk", S, "sk", S);
+
+        CleanupReport report = failed(cleanup(rig.builder().tableDefaults(t -> t.partsTable(other))));
+
+        assertThat(report.notSearched()).containsExactly(PARTS_TABLE);
+        assertThat(report.failures()).singleElement().asString().contains("are not in", other);
+    }
+
+    @Test
+    void aHealthyTableWithUnusedStoresHasNoWarning() {
+        String parts = Rig.SERVERS.createTable("pk", S, "sk", S);
+        rig.put(rig.client(Rule.split()), item("v", noise(5_000)));
+        OutsizeClient client =
+                rig.builder().tableDefaults(t -> t.partsTable(parts)).build();
+
+        assertThat(client.cleanup(rig.table).run().warnings()).isEmpty();
+        assertThat(client.maintenance(rig.table).checkStores()).isEmpty();
+    }
+
+    @Test
+    void theLossOfTheOnlyPartInUseDoesNotStopTheRun() {
+        DynamoDbClient client = rig.client(Rule.offloaded());
+        rig.put(client, item("v", noise(5_000)));
+        List<String> replaced = rig.objects();
+        rig.put(client, item("v", noise(6_000)));
+        rig.objects().stream()
+                .filter(object -> !replaced.contains(object))
+                .forEach(object -> Rig.SERVERS
+                        .s3()
+                        .deleteObject(delete -> delete.bucket(rig.bucket).key(object)));
+
+        assertThat(cleanup(rig.builder()).writersStopped().run().marked().parts())
+                .isEqualTo(1);
     }
 
     @Test
@@ -112,12 +142,26 @@ class CleanupCoverageTest {
 
     @Test
     void theJobsOwnNotesDoNotMakeABucketLookUsed() {
-        Maintenance maintenance = rig.builder().build().maintenance(rig.table);
-        cleanup(rig.builder()).run();
-        assertThat(maintenance.checkStores()).singleElement().asString().contains("no parts under", rig.bucket);
-
+        Rig other = new Rig(rig.table);
+        cleanup(other.builder()).run();
         rig.put(rig.client(Rule.offloaded()), item("v", noise(5_000)));
-        assertThat(maintenance.checkStores()).isEmpty();
+
+        assertThat(other.builder().build().maintenance(rig.table).checkStores())
+                .singleElement()
+                .asString()
+                .contains("are not in", other.bucket);
+        assertThat(rig.builder().build().maintenance(rig.table).checkStores()).isEmpty();
+    }
+
+    private void putInBoth(String parts) {
+        rig.put(
+                rig.client(t ->
+                        t.rule("v", Rule.offloaded()).rule("w", Rule.split()).partsTable(parts)),
+                item(item("v", noise(5_000)), "w", noise(5_000)));
+    }
+
+    private static CleanupReport failed(Cleanup job) {
+        return assertThrows(CleanupException.class, job::run).report();
     }
 
     private Cleanup cleanup(OutsizeClient.Builder client) {

@@ -51,7 +51,7 @@ class CleanupIndexTest {
                 .map(call -> call.request())
                 .filter(ScanRequest.class::isInstance)
                 .map(ScanRequest.class::cast)
-                .filter(scan -> scan.indexName() == null && scan.filterExpression() != null)
+                .filter(scan -> scan.indexName() == null && scan.projectionExpression() != null)
                 .toList();
     }
 

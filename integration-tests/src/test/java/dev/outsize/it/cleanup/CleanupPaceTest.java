@@ -145,9 +145,7 @@ class CleanupPaceTest {
                             failure -> assertThat(failure.report().complete()).isFalse());
             assertThat(rig.stored()).isZero();
         }
-        rig.recorder.clear();
         assertThat(rig.atOnce().skipPartRows().run().complete()).isTrue();
-        assertThat(rig.recorder.operations()).doesNotContain("Scan");
     }
 
     @ParameterizedTest
@@ -177,7 +175,9 @@ class CleanupPaceTest {
 
         rig.atOnce().skipPartRows().shard(1, 4).run();
 
-        assertThat(rig.recorder.requests(ListObjectVersionsRequest.class))
+        // The first request only checks that the bucket is the table's.
+        assertThat(rig.recorder.requests(ListObjectVersionsRequest.class).stream()
+                        .skip(1))
                 .filteredOn(list -> list.prefix().equals(folder))
                 .isNotEmpty()
                 .allSatisfy(list -> assertThat(list.keyMarker()).isBetween(folder + "4", folder + "8"));

@@ -6,7 +6,9 @@ import static dev.outsize.it.Data.noise;
 import static dev.outsize.it.cleanup.CleanupRig.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.outsize.CleanupException;
 import dev.outsize.CleanupReport;
 import dev.outsize.CleanupReport.SkipReason;
 import dev.outsize.OutsizeClient;
@@ -140,7 +142,9 @@ class PackedTwiceTest {
         put(Rule.split(), value);
         wrap(Layer.OBJECT);
 
-        CleanupReport report = cleanUp(rig.withoutStore().build());
+        CleanupReport report = assertThrows(
+                        CleanupException.class, () -> cleanUp(rig.withoutStore().build()))
+                .report();
 
         assertThat(report.skipped()).containsOnlyKeys(SkipReason.UNREADABLE_ITEM);
         assertThat(report.deleted().parts()).isZero();
