@@ -63,13 +63,18 @@ public final class Dynamo {
     private final @Nullable Permits batchRequests;
     private final long startedNanos;
 
+    /** What a look through a wrapper has shown. A wrapper may count that look as a failed call, so it is made once. */
+    private final AtomicReference<@Nullable Encryption> ofClient;
+
     private Dynamo(
             AwsClient client,
             AwsClient tableClient,
             @Nullable AwsRequestOverrideConfiguration overrides,
             Partitions partitions,
             @Nullable Permits batchRequests,
-            long startedNanos) {
+            long startedNanos,
+            AtomicReference<@Nullable Encryption> ofClient) {
+        this.ofClient = ofClient;
         this.batchRequests = batchRequests;
         this.startedNanos = startedNanos;
         this.partitions = partitions;
@@ -79,11 +84,25 @@ public final class Dynamo {
     }
 
     public static Dynamo of(DynamoDbClient client, DynamoDbClient tableClient) {
-        return new Dynamo(client, tableClient, null, new Partitions(System::nanoTime), null, System.nanoTime());
+        return new Dynamo(
+                client,
+                tableClient,
+                null,
+                new Partitions(System::nanoTime),
+                null,
+                System.nanoTime(),
+                new AtomicReference<>());
     }
 
     public static Dynamo of(DynamoDbAsyncClient client, DynamoDbAsyncClient tableClient) {
-        return new Dynamo(client, tableClient, null, new Partitions(System::nanoTime), null, System.nanoTime());
+        return new Dynamo(
+                client,
+                tableClient,
+                null,
+                new Partitions(System::nanoTime),
+                null,
+                System.nanoTime(),
+                new AtomicReference<>());
     }
 
     /**
@@ -92,18 +111,19 @@ public final class Dynamo {
      */
     public Dynamo onBehalfOf(DynamoDbRequest request) {
         return request.overrideConfiguration()
-                .map(given -> new Dynamo(client, tableClient, given, partitions, batchRequests, System.nanoTime()))
+                .map(given ->
+                        new Dynamo(client, tableClient, given, partitions, batchRequests, System.nanoTime(), ofClient))
                 .orElse(this);
     }
 
     /** Makes each batch request hold one of the permits. Part rows are read, written and deleted in batches. */
     public Dynamo withBatchLimit(Permits requests) {
-        return new Dynamo(client, tableClient, overrides, partitions, requests, startedNanos);
+        return new Dynamo(client, tableClient, overrides, partitions, requests, startedNanos, ofClient);
     }
 
     /** For the caller's own requests, which never wait for parts. */
     public Dynamo withoutBatchLimit() {
-        return new Dynamo(client, tableClient, overrides, partitions, null, startedNanos);
+        return new Dynamo(client, tableClient, overrides, partitions, null, startedNanos, ofClient);
     }
 
     /** Runs a task under permits, and waits for them no longer than the caller's {@code apiCallTimeout} allows. */
@@ -170,10 +190,20 @@ public final class Dynamo {
      * @param harmless is really sent by a client that runs no plugins, and so no interceptors either
      */
     public Task<Encryption> encryption(GetItemRequest harmless) {
-        Optional<ClientOverrideConfiguration> shown = clientSettings();
-        if (shown.isPresent() && (overrides == null || overrides.plugins().isEmpty())) {
-            return Task.of(new Encryption(shown.get().executionInterceptors()));
+        if (overrides != null && !overrides.plugins().isEmpty()) {
+            return lookAtInterceptors(harmless);
         }
+        return clientSettings()
+                .map(shown -> new Encryption(shown.executionInterceptors()))
+                .or(() -> Optional.ofNullable(ofClient.get()))
+                .map(Task::of)
+                .orElseGet(() -> lookAtInterceptors(harmless).map(seen -> {
+                    ofClient.set(seen);
+                    return seen;
+                }));
+    }
+
+    private Task<Encryption> lookAtInterceptors(GetItemRequest harmless) {
         return Task.defer(() -> {
             AtomicReference<@Nullable Encryption> seen = new AtomicReference<>();
             SdkPlugin look = settings -> {

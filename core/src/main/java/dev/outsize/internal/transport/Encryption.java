@@ -1,9 +1,12 @@
 package dev.outsize.internal.transport;
 
+import java.lang.reflect.Field;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 
 /**
@@ -17,17 +20,40 @@ public record Encryption(List<ExecutionInterceptor> interceptors) {
 
     /** True of every attribute of an encrypted table, except those that are known to stay plaintext. */
     public boolean covers(String table, String attribute) {
-        return interceptors.stream()
-                .anyMatch(interceptor -> encrypts(interceptor) && covers(interceptor, table, attribute));
+        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        return interceptors.stream().anyMatch(interceptor -> reaches(interceptor, table, attribute, seen));
     }
 
-    /** It goes by the simple name, which a relocated copy of the library keeps. */
-    private static boolean encrypts(ExecutionInterceptor interceptor) {
-        return Stream.<Class<?>>iterate(interceptor.getClass(), type -> type != null, Class::getSuperclass)
-                .anyMatch(type -> type.getName().endsWith("." + INTERCEPTOR));
+    /** It goes by the simple name, which a relocated copy of the library keeps, and looks into delegating interceptors. */
+    private static boolean reaches(Object interceptor, String table, String attribute, Set<Object> seen) {
+        if (!seen.add(interceptor)) {
+            return false;
+        }
+        for (Class<?> type = interceptor.getClass(); type != null; type = type.getSuperclass()) {
+            if (type.getName().endsWith("." + INTERCEPTOR)) {
+                return encrypts(interceptor, table, attribute);
+            }
+            for (Field field : type.getDeclaredFields()) {
+                Object delegate = delegateIn(field, interceptor);
+                if (delegate != null && reaches(delegate, table, attribute, seen)) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
-    private static boolean covers(ExecutionInterceptor interceptor, String table, String attribute) {
+    private static @Nullable Object delegateIn(Field field, Object interceptor) {
+        try {
+            return ExecutionInterceptor.class.isAssignableFrom(field.getType()) && field.trySetAccessible()
+                    ? field.get(interceptor)
+                    : null;
+        } catch (IllegalAccessException closed) {
+            return null;
+        }
+    }
+
+    private static boolean encrypts(Object interceptor, String table, String attribute) {
         try {
             Map<?, ?> tables = (Map<?, ?>) get(get(interceptor, "config"), "tableEncryptionConfigs");
             for (Map.Entry<?, ?> each : tables.entrySet()) {

@@ -14,6 +14,7 @@ import com.amazonaws.services.dynamodbv2.datamodeling.encryption.providers.Symme
 import dev.outsize.CleanupReport;
 import dev.outsize.CleanupReport.SkipReason;
 import dev.outsize.ConfigurationException;
+import dev.outsize.OutsizeAsyncClient;
 import dev.outsize.OutsizeClient;
 import dev.outsize.Rule;
 import dev.outsize.it.Rig;
@@ -27,6 +28,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.AfterEach;
@@ -37,6 +39,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.core.SdkPlugin;
+import software.amazon.awssdk.core.SdkRequest;
+import software.amazon.awssdk.core.interceptor.Context;
+import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
+import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
+import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.ScalarAttributeType;
@@ -68,6 +75,7 @@ class EncryptionTest {
 
     private final Rig rig = new Rig();
     private final String partsTable = Rig.SERVERS.createTable("pk", ScalarAttributeType.S, "sk", ScalarAttributeType.S);
+    private final List<String> throughWrapper = new CopyOnWriteArrayList<>();
     private final AttributeValue secret = noise(100_000);
     private final DynamoDbEncryptionInterceptor interceptor = DynamoDbEncryptionInterceptor.builder()
             .config(DynamoDbTablesEncryptionConfig.builder()
@@ -147,7 +155,52 @@ class EncryptionTest {
     }
 
     @Test
-    void soIsAnAttributeThatTheInterceptorDoesNotKnow() {
+    void soIsOneThroughAnInterceptorThatDelegatesToIt() {
+        record Delegating(ExecutionInterceptor delegate) implements ExecutionInterceptor {
+            @Override
+            public SdkRequest modifyRequest(Context.ModifyRequest context, ExecutionAttributes attributes) {
+                return delegate.modifyRequest(context, attributes);
+            }
+        }
+        try (DynamoDbClient client = Rig.SERVERS
+                .configure(DynamoDbClient.builder())
+                .overrideConfiguration(settings -> settings.addExecutionInterceptor(new Delegating(interceptor)))
+                .build()) {
+            assertRefused(() -> rig.put(over(client, "v", Rule.offloaded()).dynamoDbClient(), item("v", secret)));
+        }
+    }
+
+    @Test
+    void aWrapperIsLookedThroughOnlyOnce() {
+        DynamoDbClient client =
+                over(hidingSettings(Rig.RAW), "v", Rule.offloaded()).dynamoDbClient();
+
+        rig.put(client, item("v", secret));
+        rig.put(client, item("v", noise(9_000)));
+
+        assertThat(throughWrapper).containsOnlyOnce("getItem");
+    }
+
+    @Test
+    void anAsyncRequestThatBringsTheInterceptorStoresNothingEither() {
+        OutsizeAsyncClient.Builder builder = OutsizeAsyncClient.builder()
+                .dynamoDbClient(Rig.SERVERS.dynamoDbAsync())
+                .table(rig.table, table -> table.rule("v", Rule.split()).partsTable(partsTable));
+        DynamoDbAsyncClient client = builder.build().dynamoDbAsyncClient();
+        // The interceptor refuses every async request, so the table must be known beforehand.
+        client.putItem(put -> put.tableName(rig.table).item(item("v", secret))).join();
+        List<Map<String, AttributeValue>> parts =
+                Rig.RAW.scan(scan -> scan.tableName(partsTable)).items();
+
+        assertThatThrownBy(client.putItem(put -> put.tableName(rig.table)
+                        .item(item("v", noise(9_000)))
+                        .overrideConfiguration(settings -> settings.addPlugin(plugin)))::join)
+                .hasCauseInstanceOf(ConfigurationException.class);
+        assertThat(Rig.RAW.scan(scan -> scan.tableName(partsTable)).items()).isEqualTo(parts);
+    }
+
+    @Test
+    void anAttributeThatTheInterceptorDoesNotKnowIsRefused() {
         assertRefused(
                 () -> rig.put(over(encrypting, "other", Rule.offloaded()).dynamoDbClient(), item("other", secret)));
     }
@@ -326,7 +379,7 @@ class EncryptionTest {
         assertThat(Rig.RAW.scan(scan -> scan.tableName(partsTable)).items()).isEmpty();
     }
 
-    private static DynamoDbClient hidingSettings(DynamoDbClient client) {
+    private DynamoDbClient hidingSettings(DynamoDbClient client) {
         return (DynamoDbClient) Proxy.newProxyInstance(
                 DynamoDbClient.class.getClassLoader(),
                 new Class<?>[] {DynamoDbClient.class},
@@ -334,6 +387,7 @@ class EncryptionTest {
                     if (method.getName().equals("serviceClientConfiguration")) {
                         throw new UnsupportedOperationException();
                     }
+                    throughWrapper.add(method.getName());
                     try {
                         return method.invoke(client, arguments);
                     } catch (InvocationTargetException failure) {
