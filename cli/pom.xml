@@ -21,6 +21,17 @@
       <groupId>dev.outsize</groupId>
       <artifactId>outsize-s3-offload</artifactId>
     </dependency>
+    <!-- For RecoveryPoints. -->
+    <dependency>
+      <groupId>dev.outsize</groupId>
+      <artifactId>outsize-lambda</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>com.amazonaws</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -72,12 +83,6 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
-    </dependency>
-    <!-- So that ReleasedApiTest sees the whole API. -->
-    <dependency>
-      <groupId>dev.outsize</groupId>
-      <artifactId>outsize-lambda</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -219,6 +219,11 @@ Resources:
             Effect: Allow
             Action: [dynamodb:DescribeContinuousBackups]
             Resource: !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${TableName}
+          # IAM cannot limit these two to one table.
+          - Sid: Backups
+            Effect: Allow
+            Action: [dynamodb:ListBackups, backup:ListRecoveryPointsByResource]
+            Resource: "*"
           - Sid: Tables
             Effect: Allow
             Action:

@@ -1,6 +1,9 @@
 package dev.outsize;
 
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
 
 /**
  * Removes the parts of one table that no item points at any more. Writers never delete parts, so run this regularly.
@@ -14,23 +17,33 @@ import java.time.Duration;
  * doubt keeps a part. A run that is cut short keeps its place in the store, and the next run of that shard goes on from
  * there.
  *
+ * <p>A restore brings back neither objects nor a parts table. So a part in those also stays for as long as there is an
+ * on-demand backup that was taken between its writing and its mark.
+ *
  * <p>The client needs the writers' object store and parts table, but no schema. Each option changes this object and
  * returns it. It is not thread-safe.
  */
 public interface Cleanup extends Job<Cleanup, CleanupReport> {
 
     /**
-     * How long a part stays after it is marked. With zero, one run finds and deletes. The default is 48 hours and, for
-     * objects and a parts table, at least the table's point-in-time recovery window. For a table with replicas,
-     * whose windows cannot be read from here, that is 35 days.
+     * How long a part stays after it is marked. With zero, one run finds and deletes, and keeps nothing for backups. The
+     * default is 48 hours and, for objects and a parts table, at least the table's point-in-time recovery window. For a
+     * table with replicas, whose windows cannot be read from here, that is 35 days.
      *
      * <p><b>Danger:</b> whoever still holds an old version of an item, such as a running reader, a stream's consumer or
      * a lagging replica, cannot read it once its parts are gone. Nor does a restore bring back objects or a parts
-     * table, so give these a retention as long as the table's point-in-time recovery window and oldest backup.
+     * table, so give these a retention as long as the table's point-in-time recovery window.
      *
      * @throws ConfigurationException if it is negative
      */
     Cleanup retention(Duration retention);
+
+    /**
+     * Keeps parts for AWS Backup's recovery points too, which DynamoDB does not list. The function gets the ARN of the
+     * table, and of each replica in its account, and returns the creation times of its recovery points. {@code
+     * dev.outsize.lambda.RecoveryPoints} is such a function. If it throws, the run deletes nothing.
+     */
+    Cleanup recoveryPoints(Function<String, List<Instant>> timesByTableArn);
 
     /**
      * Promises that nothing writes to the table during the run, so that leases are ignored. By default a part is left
@@ -53,8 +66,9 @@ public interface Cleanup extends Job<Cleanup, CleanupReport> {
     Cleanup skipPartRows();
 
     /**
-     * Goes on although the table is not the one that earlier runs saw under this name, and records the new one. Marks
-     * from before then no longer count towards the retention. By default such a run is refused.
+     * Goes on although the table is not the one that earlier runs saw under this name, or is newer than some of its
+     * unused parts, and records the new one. Marks from before then no longer count towards the retention. By default
+     * such a run is refused.
      *
      * <p><b>Danger:</b> the parts of items that have not been loaded into the new table yet count as unused.
      */
@@ -65,8 +79,8 @@ public interface Cleanup extends Job<Cleanup, CleanupReport> {
      * unless DynamoDB says that there is no such table. Leases, marks, the retention and holds apply as usual; the
      * default retention is 35 days, for which DynamoDB keeps a backup of a deleted table that had point-in-time recovery.
      *
-     * <p><b>Danger:</b> a backup of the table is of no use without these parts, nor is a replica in another Region or a
-     * restored copy that has not adopted them.
+     * <p><b>Danger:</b> a replica in another Region is of no use without these parts, nor is a restored copy that has not
+     * adopted them.
      *
      * @throws ConfigurationException if the account is not twelve digits, or the Region is not a Region's name
      */
@@ -78,7 +92,8 @@ public interface Cleanup extends Job<Cleanup, CleanupReport> {
      *
      * @throws CleanupException if a request failed; the run went on with the other parts
      * @throws RequestRefusedException if the table is neither active nor updating or has been re-created, or if the
-     *     default retention is wanted and the recovery window cannot be read
+     *     recovery window or the backups cannot be read. With a retention of its own, the run needs permission for
+     *     neither
      */
     @Override
     CleanupReport run();

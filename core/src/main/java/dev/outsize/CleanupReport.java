@@ -10,8 +10,8 @@ import java.util.Set;
 /**
  * What a {@link Cleanup} did or, in a dry run, would have done. Its {@code toString} is for people to read.
  *
- * <p>Each part is in exactly one of live, under lease, marked, waiting, held, deleted, skipped and failed. A part is an
- * object, or the rows of one value. In a parts table, each shard of a value counts as a part.
+ * <p>Each part is in exactly one of live, under lease, marked, waiting, kept for backups, held, deleted, skipped and
+ * failed. A part is an object, or the rows of one value. In a parts table, each shard of a value counts as a part.
  *
  * <p>Only Outsize implements this interface, which may gain methods.
  */
@@ -95,18 +95,14 @@ public interface CleanupReport {
      * The kinds of place in which unused parts, if there are any, stay: those that the client lacks, the table itself
      * after {@link Cleanup#skipPartRows}, and a store that turned out not to be the one that the items point into.
      */
-    default Set<Store> notSearched() {
-        return Set.of();
-    }
+    Set<Store> notSearched();
 
     /**
      * Signs that the job is set up wrongly, each with its remedy: it searched nothing, say, or items point into a store
      * that it did not search. They are also logged as warnings, by the logger {@code dev.outsize.Cleanup}. The job looks
      * only at some of the items, so an empty list is no proof.
      */
-    default List<String> warnings() {
-        return List.of();
-    }
+    List<String> warnings();
 
     /** Whether the run went on from where an earlier one stopped. Its figures are then for the rest only. */
     boolean resumed();
@@ -116,6 +112,9 @@ public interface CleanupReport {
 
     /** The holds that the run found. While there is one, no part is deleted. */
     List<Holds.Hold> holds();
+
+    /** Parts whose retention is over, and that stay because a backup may point at them. */
+    Amount keptForBackups();
 
     /** Parts that were due for deletion, and stay because of a hold. */
     Amount held();
@@ -127,14 +126,13 @@ public interface CleanupReport {
     double units();
 
     /** Those of the {@linkplain #units units} that went into scanning whole tables, which the parts index avoids. */
-    default double scanUnits() {
-        return 0;
-    }
+    double scanUnits();
 
-    /** For each table that was scanned for want of a usable parts index, what that cost and how to avoid it. */
-    default List<String> advice() {
-        return List.of();
-    }
+    /**
+     * For each table that was scanned for want of a usable parts index, what that cost and how to avoid it. It also names
+     * each replica whose backups the job cannot see, because it is in another account.
+     */
+    List<String> advice();
 
     /** Parts that an item points at. */
     Amount live();

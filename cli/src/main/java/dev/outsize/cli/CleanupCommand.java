@@ -7,6 +7,7 @@ import dev.outsize.CleanupReport.SkipReason;
 import dev.outsize.ConfigurationException;
 import dev.outsize.OutsizeClient;
 import dev.outsize.RequestRefusedException;
+import dev.outsize.lambda.RecoveryPoints;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -107,7 +108,7 @@ final class CleanupCommand extends TableCommand {
     }
 
     private Cleanup job(OutsizeClient client) {
-        Cleanup job = client.cleanup(table);
+        Cleanup job = client.cleanup(table).recoveryPoints(RecoveryPoints.create(dynamoDb(), outsize().environment));
         if (skipPartRows) {
             job.skipPartRows();
         }
@@ -137,7 +138,7 @@ final class CleanupCommand extends TableCommand {
         }
         if (droppedIn != null) {
             dangers.add(
-                    "With --table-dropped, all the table's parts count as unused; its backups and copies need them.");
+                    "With --table-dropped, all the table's parts count as unused; its replicas and copies need them.");
         }
         return dangers;
     }

@@ -25,6 +25,7 @@ final class CleanupView {
                 .with("underLease", json(report.underLease()))
                 .with("marked", json(report.marked()))
                 .with("waiting", json(report.waiting()))
+                .with("keptForBackups", json(report.keptForBackups()))
                 .with("held", json(report.held()))
                 .with("deleted", json(report.deleted()))
                 .with("unmarked", json(report.unmarked()))
@@ -48,6 +49,9 @@ final class CleanupView {
         rows.add(row(report.dryRun() ? "to mark" : "marked", report.marked(), "unused; their retention starts"));
         rows.add(row("waiting", report.waiting(), "unused; their retention is running"));
         rows.add(row(report.dryRun() ? "to delete" : "deleted", report.deleted(), "unused for the whole retention"));
+        if (report.keptForBackups().parts() > 0) {
+            rows.add(row("kept for backups", report.keptForBackups(), "unused, but a backup may point at them"));
+        }
         if (report.held().parts() > 0) {
             rows.add(row("held", report.held(), "due, but the table has a hold"));
         }

@@ -80,7 +80,7 @@ abstract class TableCommand implements Callable<Integer> {
         return dynamoDb().serviceClientConfiguration().region().id();
     }
 
-    private DynamoDbClient dynamoDb() {
+    final DynamoDbClient dynamoDb() {
         if (dynamoDb == null) {
             dynamoDb = open(outsize().aws.dynamoDb(outsize().environment));
         }

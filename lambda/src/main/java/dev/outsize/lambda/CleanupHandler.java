@@ -9,15 +9,12 @@ import dev.outsize.CleanupReport.SkipReason;
 import dev.outsize.ConfigurationException;
 import dev.outsize.OutsizeClient;
 import dev.outsize.OutsizeException;
-import dev.outsize.internal.format.Printable;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.EnvironmentVariableCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
@@ -30,18 +27,18 @@ import software.amazon.awssdk.services.s3.S3Client;
  *
  * <p>Environment variables set it up: {@code OUTSIZE_TABLE}, the writers' {@code OUTSIZE_BUCKET} and {@code
  * OUTSIZE_PARTS_TABLE}, and the others in {@code docs/lambda.md}. An event such as {@code {"shard": "2/4"}} limits an
- * invocation to one share of the work. An invocation stops before its time runs out, and the next one for that shard
- * goes on from there.
+ * invocation to one share of the work, and {@code {"dryRun": true}} makes it write nothing. Any other key is refused. An
+ * invocation stops before its time runs out, and the next one for that shard goes on from there.
  *
  * <p>It offers none of the job's dangerous options, since a schedule would apply them again and again.
  */
 public final class CleanupHandler implements RequestHandler<Map<String, Object>, Map<String, Object>> {
-    private static final Pattern SHARD = Pattern.compile("([0-9]{1,9})/([0-9]{1,9})");
     private static final Set<SkipReason> DAMAGE =
             Set.of(SkipReason.BAD_BACK_LINK, SkipReason.UNREADABLE_ITEM, SkipReason.UNREADABLE_MARK);
 
     private final CleanupSettings settings;
     private final OutsizeClient client;
+    private final RecoveryPoints recoveryPoints;
 
     /**
      * The constructor that Lambda calls. The settings, the Region and the credentials all come from the environment.
@@ -50,24 +47,31 @@ public final class CleanupHandler implements RequestHandler<Map<String, Object>,
      */
     public CleanupHandler() {
         this(
-                new CleanupSettings(System.getenv()),
-                OutsizeClient.builder().dynamoDbClient(onLambda(DynamoDbClient.builder())),
+                System.getenv(),
+                OutsizeClient.builder(),
+                onLambda(DynamoDbClient.builder()),
                 () -> onLambda(S3Client.builder()));
     }
 
     /**
-     * A handler with clients of your own, such as one for a bucket in another Region. It never closes them.
+     * A handler with clients of your own, such as one for a bucket in another Region. It never closes them. It asks
+     * AWS Backup with the DynamoDB client's credentials.
      *
      * @param environment the variables to read, usually {@code System.getenv()}
      * @throws ConfigurationException if a variable is missing or wrong, or starts with {@code OUTSIZE_} and is unknown
      */
     public CleanupHandler(Map<String, String> environment, DynamoDbClient dynamoDb, S3Client s3) {
-        this(new CleanupSettings(environment), OutsizeClient.builder().dynamoDbClient(dynamoDb), () -> s3);
+        this(environment, OutsizeClient.builder(), dynamoDb, () -> s3);
     }
 
-    CleanupHandler(CleanupSettings settings, OutsizeClient.Builder client, Supplier<S3Client> s3) {
-        this.settings = settings;
-        this.client = settings.client(client, s3);
+    CleanupHandler(
+            Map<String, String> environment,
+            OutsizeClient.Builder client,
+            DynamoDbClient dynamoDb,
+            Supplier<S3Client> s3) {
+        this.settings = new CleanupSettings(environment);
+        this.client = settings.client(client.dynamoDbClient(dynamoDb), s3);
+        this.recoveryPoints = RecoveryPoints.create(dynamoDb, environment);
     }
 
     /**
@@ -79,29 +83,20 @@ public final class CleanupHandler implements RequestHandler<Map<String, Object>,
      */
     @Override
     public Map<String, Object> handleRequest(@Nullable Map<String, Object> event, Context context) {
-        Object shard = event == null ? null : event.get("shard");
-        Cleanup job = job(shard);
-        settings.retention().ifPresent(retention -> job.retention(noShorterThanDefault(retention, job(shard))));
+        CleanupEvent asked = CleanupEvent.of(event);
+        Cleanup job = job(asked);
+        settings.retention().ifPresent(retention -> job.retention(noShorterThanDefault(retention, job(asked))));
         // The last fifth is for the batch in hand, and for saving the run's place.
         job.timeBudget(Duration.ofMillis(Math.max(1, context.getRemainingTimeInMillis() * 4L / 5)));
 
         CleanupReport report = job.run();
         requireSound(report);
-        context.getLogger().log((shard == null ? "" : "Shard " + shard + ". ") + report + "\n");
+        context.getLogger().log((asked.shard() == null ? "" : "Shard " + asked.shard() + ". ") + report + "\n");
         return summary(report);
     }
 
-    private Cleanup job(@Nullable Object shard) {
-        Cleanup job = settings.job(client);
-        if (shard == null) {
-            return job;
-        }
-        Matcher match = SHARD.matcher(shard.toString());
-        if (!match.matches()) {
-            throw new ConfigurationException("The event's shard is " + Printable.quote(shard.toString())
-                    + ". Give an index from zero and a count, such as {\"shard\": \"0/4\"}.");
-        }
-        return job.shard(Integer.parseInt(match.group(1)), Integer.parseInt(match.group(2)));
+    private Cleanup job(CleanupEvent event) {
+        return event.applyTo(settings.job(client)).recoveryPoints(recoveryPoints);
     }
 
     /**
@@ -151,6 +146,8 @@ public final class CleanupHandler implements RequestHandler<Map<String, Object>,
         summary.put("markedParts", report.marked().parts());
         summary.put("deletedParts", report.deleted().parts());
         summary.put("deletedBytes", report.deleted().bytes());
+        summary.put("keptForBackupsParts", report.keptForBackups().parts());
+        summary.put("keptForBackupsBytes", report.keptForBackups().bytes());
         summary.put("units", report.units());
         summary.put("warnings", report.warnings());
         summary.put("advice", report.advice());

@@ -54,7 +54,8 @@ final class CleanupSettings {
 
     CleanupSettings(Map<String, String> environment) {
         environment.forEach((name, value) -> {
-            if (name.startsWith(PREFIX)) {
+            // Also in another case, or with a stray character: such a name was meant as a setting too.
+            if (name.matches("(?is)[^a-z0-9]*outsize.*")) {
                 read(name, value);
             }
         });

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static software.amazon.awssdk.services.dynamodb.model.ScalarAttributeType.S;
 
+import com.amazonaws.services.lambda.runtime.serialization.factories.JacksonFactory;
 import dev.outsize.CleanupException;
 import dev.outsize.ConfigurationException;
 import dev.outsize.OutsizeClient;
@@ -14,8 +15,10 @@ import dev.outsize.testkit.FaultProxy;
 import dev.outsize.testkit.LocalServers;
 import dev.outsize.testkit.LocalServersExtension;
 import dev.outsize.testkit.RequestRecorder;
+import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -114,6 +117,94 @@ class CleanupHandlerTest {
 
         environment.put("OUTSIZE_DRY_RUN", "");
         assertThat(run(1)).containsEntry("dryRun", false).containsEntry("markedParts", 2L);
+    }
+
+    @Test
+    void anEventCanAskForADryRunButCannotCallOneOff() {
+        shop.put("a");
+        shop.put("a");
+
+        assertThat(run("{\"dryRun\": true}")).containsEntry("dryRun", true).containsEntry("markedParts", 2L);
+        assertThat(run("{\"dryRun\": \"true\", \"shard\": \"0/1\"}")).containsEntry("dryRun", true);
+        environment.put("OUTSIZE_DRY_RUN", "true");
+        assertThat(run("{\"dryRun\": false}")).containsEntry("dryRun", true);
+        environment.remove("OUTSIZE_DRY_RUN");
+        assertThat(run("{\"dryRun\": false}")).containsEntry("dryRun", false).containsEntry("markedParts", 2L);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"dry_run": true}                                      | dry_run
+            {"DryRun": true}                                       | DryRun
+            {"OUTSIZE_DRY_RUN": "true"}                            | OUTSIZE_DRY_RUN
+            {"shard": "0/1", "table": "other"}                     | table
+            {"source": "aws.events", "detail": {"dryRun": true}}   | detail
+            {"dryRun": "yes"}                                      | true or false
+            {"dryRun": 1}                                          | true or false
+            """)
+    void anEventThatIsNotWhollyUnderstoodDoesNothing(String event, String named) {
+        shop.put("a");
+        shop.put("a");
+
+        assertThatThrownBy(() -> run(event))
+                .isInstanceOf(ConfigurationException.class)
+                .hasMessageContaining(named);
+        assertThat(run(1)).containsEntry("markedParts", 2L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{}", "\"{}\""})
+    void takesTheEventOfAScheduleWithoutInput(String detail) {
+        assertThat(run("""
+                {"version": "0", "id": "1", "detail-type": "Scheduled Event", "source": "aws.events", "account": "1",
+                 "time": "2030-01-01T03:15:00Z", "region": "us-east-1", "resources": ["rule"], "detail":\s""" + detail + "}")).containsEntry("complete", true);
+    }
+
+    @Test
+    void keepsObjectsWhileAwsBackupHasARecoveryPointFromTheirLifetime() {
+        shop.put("a");
+        long taken = Instant.now().getEpochSecond();
+        shop.put("a");
+        try (FaultProxy backup = FaultProxy.forDynamoDb(servers)) {
+            environment.put("AWS_ENDPOINT_URL_BACKUP", backup.endpoint().toString());
+            backup.inject(request -> Fault.reply(
+                    200,
+                    request.target().contains("nextToken=more")
+                            ? "{\"RecoveryPoints\": [{\"CreationDate\": " + taken + "}]}"
+                            : "{\"RecoveryPoints\": [], \"NextToken\": \"more\"}"));
+            run(1);
+            assertThat(run(4))
+                    .as("a restore brings back the part rows")
+                    .containsEntry("deletedParts", 1L)
+                    .containsEntry("keptForBackupsParts", 1L);
+            assertThat(backup.requests().get(0).target()).endsWith("table%2F" + shop.table + "/recovery-points/");
+
+            assertThat(backup.requests().get(0).headers().get("Authorization")).contains("/us-east-1/backup/");
+
+            for (Fault noList : List.of(
+                    Fault.reply(200, "<html>"), Fault.reply(200, ""), Fault.reply(404, ""), Fault.dropRequest())) {
+                backup.inject(request -> noList);
+                assertThatThrownBy(() -> run(4)).hasMessageContaining("cannot be listed");
+            }
+            backup.inject(request -> Fault.reply(403, "{\"__type\": \"AccessDeniedException\"}"));
+            assertThatThrownBy(() -> run(4)).hasMessageContaining("backup:ListRecoveryPointsByResource");
+
+            backup.inject(request -> Fault.reply(200, "{\"RecoveryPoints\": []}"));
+            assertThat(run(4)).containsEntry("deletedParts", 1L).containsEntry("keptForBackupsParts", 0L);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "http://127.0.0.1:8000, false",
+        "http://localstack:4566, false",
+        "https://dynamodb.amazonaws.com.localhost, false",
+        "https://vpce-1.dynamodb.us-east-1.vpce.amazonaws.com, true",
+        "https://dynamodb.cn-north-1.amazonaws.com.cn, true",
+        "https://dynamodb.us-east-1.api.aws, true"
+    })
+    void tellsALocalServerFromAwsByItsHostName(URI endpoint, boolean onAws) {
+        assertThat(RecoveryPoints.isOnAws(endpoint)).isEqualTo(onAws);
     }
 
     @Test
@@ -230,6 +321,10 @@ class CleanupHandlerTest {
             OUTSIZE_TABLE                | ''        | OUTSIZE_TABLE is not set
             OUTSIZE_TABLE                | 'shop '   | no space at either end
             OUTSIZE_RETENTION            | 90        | is not a setting of the clean-up
+            outsize_dry_run              | true      | is not a setting of the clean-up
+            OUTSIZE-DRY-RUN              | true      | is not a setting of the clean-up
+            ' OUTSIZE_DRY_RUN'           | true      | is not a setting of the clean-up
+            AWS_ENDPOINT_URL_BACKUP      | nowhere   | Give a URL
             OUTSIZE_RETENTION_DAYS       | 48h       | a whole number of days
             OUTSIZE_RETENTION_DAYS       | 0         | a whole number of days
             OUTSIZE_MAX_UNITS_PER_SECOND | NaN       | a whole number above zero
@@ -259,6 +354,13 @@ class CleanupHandlerTest {
         return run(handler(daysLater));
     }
 
+    @SuppressWarnings("unchecked") // Lambda's runtime makes such a map of any JSON object.
+    private Map<String, Object> run(String event) {
+        Map<String, Object> keys =
+                JacksonFactory.getInstance().getSerializer(Map.class).fromJson(event);
+        return handler(1).handleRequest(keys, new Invocation(FULL_TIME));
+    }
+
     private static Map<String, Object> run(CleanupHandler handler) {
         return handler.handleRequest(Map.of(), new Invocation(FULL_TIME));
     }
@@ -269,9 +371,6 @@ class CleanupHandlerTest {
 
     private CleanupHandler handler(int daysLater, DynamoDbClient dynamoDb, S3Client s3) {
         Clock later = Clock.offset(Clock.systemUTC(), Duration.ofDays(daysLater));
-        return new CleanupHandler(
-                new CleanupSettings(environment),
-                OutsizeClient.builder().dynamoDbClient(dynamoDb).clock(later),
-                () -> s3);
+        return new CleanupHandler(environment, OutsizeClient.builder().clock(later), dynamoDb, () -> s3);
     }
 }

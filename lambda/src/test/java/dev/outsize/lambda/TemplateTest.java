@@ -214,10 +214,9 @@ class TemplateTest {
     private Map<String, Object> invoke(int daysLater, S3Client s3) {
         Clock later = Clock.offset(Clock.systemUTC(), Duration.ofDays(daysLater));
         return new CleanupHandler(
-                        new CleanupSettings(stack.function().environment().variables()),
-                        OutsizeClient.builder()
-                                .dynamoDbClient(stack.servers.dynamoDb())
-                                .clock(later),
+                        stack.function().environment().variables(),
+                        OutsizeClient.builder().clock(later),
+                        stack.servers.dynamoDb(),
                         () -> s3)
                 .handleRequest(event(stack.scheduledTargets().get(0)), new Invocation(900_000));
     }

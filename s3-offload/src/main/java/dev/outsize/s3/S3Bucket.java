@@ -7,6 +7,7 @@ import dev.outsize.internal.task.Unit;
 import dev.outsize.internal.transport.BlobBucket;
 import dev.outsize.internal.transport.Bucket;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -149,9 +150,11 @@ record S3Bucket(
                             each.key(),
                             each.versionId(),
                             each.size(),
-                            Boolean.FALSE.equals(each.isLatest()) ? State.NONCURRENT : State.CURRENT)));
+                            Boolean.FALSE.equals(each.isLatest()) ? State.NONCURRENT : State.CURRENT,
+                            each.lastModified())));
             response.deleteMarkers()
-                    .forEach(each -> versions.add(version(each.key(), each.versionId(), 0, State.DELETE_MARKER)));
+                    .forEach(each -> versions.add(
+                            version(each.key(), each.versionId(), 0, State.DELETE_MARKER, each.lastModified())));
             versions.sort(Comparator.comparing(Version::name));
             return new Page<>(
                     versions, next(response.isTruncated(), response.nextKeyMarker(), response.nextVersionIdMarker()));
@@ -217,8 +220,8 @@ record S3Bucket(
                                 String.valueOf(failure.awsErrorDetails().errorCode())));
     }
 
-    private Version version(String key, @Nullable String id, long size, State state) {
-        return new Version(nameOf(key), Objects.requireNonNullElse(id, UNVERSIONED), size, state);
+    private Version version(String key, @Nullable String id, long size, State state, @Nullable Instant storedAt) {
+        return new Version(nameOf(key), Objects.requireNonNullElse(id, UNVERSIONED), size, state, storedAt);
     }
 
     private @Nullable Cursor next(@Nullable Boolean truncated, @Nullable String key, @Nullable String id) {

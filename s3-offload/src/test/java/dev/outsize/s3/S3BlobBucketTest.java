@@ -187,7 +187,7 @@ class S3BlobBucketTest {
         // The local server has no accounts, so the proxy answers as S3 does for another owner's bucket.
         proxy.inject(request -> Fault.error(403, "AccessDenied"));
         StoredBytes bytes = StoredBytes.of(DATA);
-        Bucket.Version hidden = new Bucket.Version("t/a", "1", 3, Bucket.State.NONCURRENT);
+        Bucket.Version hidden = new Bucket.Version("t/a", "1", 3, Bucket.State.NONCURRENT, null);
         List<Task<?>> requests = List.of(
                 blobs().copy("t/a", "t/b", PNG),
                 blobs().put("t/a", bytes, PNG),

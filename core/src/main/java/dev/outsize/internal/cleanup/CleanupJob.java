@@ -15,7 +15,6 @@ import dev.outsize.internal.store.Stores;
 import dev.outsize.internal.table.Engine;
 import dev.outsize.internal.table.Homes;
 import dev.outsize.internal.table.Settings;
-import dev.outsize.internal.task.Task;
 import dev.outsize.internal.transport.Meter;
 import dev.outsize.internal.transport.TableNames;
 import java.time.Duration;
@@ -25,8 +24,10 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 
 /** Gathers the options, checks that it is safe to begin, and makes a pass over the table's stores. */
 public final class CleanupJob extends AbstractJob<Cleanup, CleanupReport> implements Cleanup {
@@ -34,6 +35,7 @@ public final class CleanupJob extends AbstractJob<Cleanup, CleanupReport> implem
     private final String tableId;
     private @Nullable Retention retention;
     private @Nullable DroppedTable dropped;
+    private Function<String, List<Instant>> recoveryPoints = arn -> List.of();
     private double rate = Double.POSITIVE_INFINITY;
     private boolean skipPartRows;
     private boolean acceptRecreated;
@@ -51,6 +53,12 @@ public final class CleanupJob extends AbstractJob<Cleanup, CleanupReport> implem
             throw new ConfigurationException("retention is " + retention + ". Give zero or more.");
         }
         this.retention = new Retention(retention, Basis.EXPLICIT);
+        return this;
+    }
+
+    @Override
+    public Cleanup recoveryPoints(Function<String, List<Instant>> timesByTableArn) {
+        recoveryPoints = requireNonNull(timesByTableArn, "timesByTableArn");
         return this;
     }
 
@@ -104,7 +112,12 @@ public final class CleanupJob extends AbstractJob<Cleanup, CleanupReport> implem
         Run run = new Run(new Stores(engine, meter), pace, rate, new Tally(TableNames.nameOf(tableId), dryRun), dryRun);
         Instant start = run.now();
 
-        Owner owner = owner(run);
+        // Not from the catalog: the status and the replicas must be today's.
+        TableDescription description =
+                dropped == null ? run.await(engine.dynamo().describeTable(tableId)) : null;
+        Owner owner = description == null
+                ? droppedOwner(run, requireNonNull(dropped))
+                : Owner.of(tableId, description, engine.catalog().options(tableId));
         // A scan that misses the last second's writes only puts work off. But whoever stops the writers expects one
         // run to find everything.
         Listing listing = new Listing(pace.shard(), owner.home(), writersStopped, rate, run.dryRun());
@@ -127,8 +140,11 @@ public final class CleanupJob extends AbstractJob<Cleanup, CleanupReport> implem
             return run.tally().finish(false, false, retentions, meter.units());
         }
 
+        boolean keepsNothing = retention != null && retention.duration().isZero();
+        Backups backups = keepsNothing || stores.stream().noneMatch(PartStore::isShared)
+                ? Backups.NONE
+                : Backups.of(run, owner, recoveryPoints, retention == null);
         DeletionCheck check = new DeletionCheck(run, owner, Stores.notesIn(known));
-
         Checkpoint checkpoint = new Checkpoint(run, check.stores().get(0), owner, writersStopped);
         Lineage lineage;
         boolean resumed;
@@ -137,8 +153,9 @@ public final class CleanupJob extends AbstractJob<Cleanup, CleanupReport> implem
                     run,
                     Stores.notesIn(known.stream().filter(PartStore::isShared).toList()),
                     owner,
+                    description == null ? null : description.creationDateTime(),
                     acceptRecreated);
-            run.await(dryRun ? Task.unit() : lineage.save());
+            lineage.save();
             run.await(check.isFree());
             resumed = checkpoint.resume();
         } catch (SdkException failure) {
@@ -150,7 +167,11 @@ public final class CleanupJob extends AbstractJob<Cleanup, CleanupReport> implem
         List<Stage> stages = new ArrayList<>();
         for (PartStore<?> store : stores) {
             Policy policy = new Policy(
-                    start, requireNonNull(retentions.get(store.kind())).duration(), writersStopped, lineage.since());
+                    start,
+                    requireNonNull(retentions.get(store.kind())).duration(),
+                    writersStopped,
+                    lineage,
+                    store.isShared() ? backups : Backups.NONE);
             stages.add(new Sweep<>(store, listing, items, policy, check));
             store.uploads(pace.shard())
                     .ifPresent(first -> stages.add(new AbandonedUploads(run, check, policy, store.location(), first)));
@@ -186,16 +207,8 @@ public final class CleanupJob extends AbstractJob<Cleanup, CleanupReport> implem
         return checkpoint.endPass();
     }
 
-    private Owner owner(Run run) {
-        if (dropped == null) {
-            // Not from the catalog: the status and the replicas must be today's.
-            return Owner.of(
-                    tableId,
-                    run.await(engine.dynamo().describeTable(tableId)),
-                    engine.catalog().options(tableId));
-        } else if (run.stores()
-                .of(tableId, null, engine.catalog().options(tableId))
-                .isEmpty()) {
+    private Owner droppedOwner(Run run, DroppedTable dropped) {
+        if (run.stores().of(tableId, null, engine.catalog().options(tableId)).isEmpty()) {
             throw new ConfigurationException(
                     "A dropped table can have parts left only in an object store or a parts table,"
                             + " and the client has neither. Give it those of the table's writers.");

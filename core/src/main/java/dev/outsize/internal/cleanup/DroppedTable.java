@@ -11,7 +11,6 @@ import dev.outsize.internal.transport.Dynamo;
 import dev.outsize.internal.transport.TableNames;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
-import software.amazon.awssdk.regions.PartitionMetadata;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.dynamodb.model.DescribeTableRequest;
 import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
@@ -35,8 +34,7 @@ record DroppedTable(String account, String region) {
     /** Fails unless the claim is true. Any table is missing to a client that looks in another account or Region. */
     Task<Unit> verify(Dynamo dynamo, String tableId) {
         String name = TableNames.nameOf(tableId);
-        String arn = "arn:" + PartitionMetadata.of(Region.of(region)).id() + ":dynamodb:" + region + ":" + account
-                + ":table/" + name;
+        String arn = Backups.arn(account, region, name);
         return regionOf(dynamo)
                 .then(asked -> {
                     if (!asked.equals(region)) {

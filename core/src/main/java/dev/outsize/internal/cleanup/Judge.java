@@ -60,7 +60,7 @@ final class Judge<A> {
 
     /** About the most capacity that settling a part can take. */
     double unitsFor(ListedPart<A> part) {
-        boolean mayGo = policy.decide(false, part.markedAt()) == Verdict.DELETE;
+        boolean mayGo = policy.decide(false, part) == Verdict.DELETE;
         return items.unitsPerItem()
                 + 1
                 + (mayGo ? part.data().stream().mapToLong(store::unitsToDelete).sum() : 0);
@@ -243,10 +243,13 @@ final class Judge<A> {
             } else if (pointers.doubt() != null) {
                 tally.skip(pointers.doubt(), part.amount());
                 continue;
+            } else if (store.isShared()) {
+                policy.lineage().requireOwn(part, store.location());
             }
-            switch (policy.decide(inUse, part.markedAt())) {
+            switch (policy.decide(inUse, part)) {
                 case LIVE -> tally.count(Outcome.LIVE, part);
                 case WAIT -> tally.count(Outcome.WAITING, part);
+                case KEEP_FOR_BACKUP -> tally.count(Outcome.KEPT_FOR_BACKUPS, part);
                 case UNMARK -> toUnmark.add(part);
                 case MARK -> toMark.add(part);
                 case DELETE -> toDelete.add(linked);

@@ -7,6 +7,7 @@ enum Outcome {
     UNDER_LEASE("under lease"),
     MARKED("newly marked"),
     WAITING("waiting"),
+    KEPT_FOR_BACKUPS("kept for backups"),
     HELD("held"),
     DELETED("deleted"),
     FAILED("failed");

@@ -1,22 +1,23 @@
 package dev.outsize.internal.cleanup;
 
 import dev.outsize.internal.format.PartId;
+import dev.outsize.internal.store.ListedPart;
 import java.time.Duration;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The clean-up's three rules.
  *
  * @param start when the run began. A lease that had run out by then had run out before any listing or read.
- * @param marksSince an earlier mark counts as if it had been made then
+ * @param backups those whose restore would not bring back the store's parts
  */
-record Policy(Instant start, Duration retention, boolean writersStopped, Instant marksSince) {
+record Policy(Instant start, Duration retention, boolean writersStopped, Lineage lineage, Backups backups) {
     enum Verdict {
         LIVE,
         UNMARK,
         MARK,
         WAIT,
+        KEEP_FOR_BACKUP,
         DELETE
     }
 
@@ -26,7 +27,8 @@ record Policy(Instant start, Duration retention, boolean writersStopped, Instant
     }
 
     /** The fate of a part that is not leased. */
-    Verdict decide(boolean inUse, @Nullable Instant markedAt) {
+    Verdict decide(boolean inUse, ListedPart<?> part) {
+        Instant markedAt = part.markedAt();
         if (inUse) {
             return markedAt == null ? Verdict.LIVE : Verdict.UNMARK;
         } else if (retention.isZero()) {
@@ -34,7 +36,10 @@ record Policy(Instant start, Duration retention, boolean writersStopped, Instant
         } else if (markedAt == null) {
             return Verdict.MARK;
         }
-        Instant since = markedAt.isAfter(marksSince) ? markedAt : marksSince;
-        return Duration.between(since, start).compareTo(retention) >= 0 ? Verdict.DELETE : Verdict.WAIT;
+        Instant since = markedAt.isAfter(lineage.since()) ? markedAt : lineage.since();
+        if (Duration.between(since, start).compareTo(retention) < 0) {
+            return Verdict.WAIT;
+        }
+        return backups.need(part, since) ? Verdict.KEEP_FOR_BACKUP : Verdict.DELETE;
     }
 }

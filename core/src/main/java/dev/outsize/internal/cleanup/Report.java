@@ -32,6 +32,8 @@ record Report(
         List<String> warnings,
         List<String> failures)
         implements CleanupReport {
+    private static final Set<Outcome> ALWAYS_SHOWN =
+            Set.of(Outcome.LIVE, Outcome.UNDER_LEASE, Outcome.MARKED, Outcome.WAITING, Outcome.DELETED);
 
     @Override
     public Amount live() {
@@ -51,6 +53,11 @@ record Report(
     @Override
     public Amount waiting() {
         return amount(Outcome.WAITING);
+    }
+
+    @Override
+    public Amount keptForBackups() {
+        return amount(Outcome.KEPT_FOR_BACKUPS);
     }
 
     @Override
@@ -78,8 +85,7 @@ record Report(
         StringJoiner lines = new StringJoiner("\n  ");
         lines.add("Clean-up of table " + Printable.quote(table) + (dryRun ? " (dry run: nothing was written)" : ""));
         for (Outcome outcome : Outcome.values()) {
-            boolean usual = outcome != Outcome.UNMARKED && outcome != Outcome.FAILED && outcome != Outcome.HELD;
-            if (usual || amounts.containsKey(outcome)) {
+            if (ALWAYS_SHOWN.contains(outcome) || amounts.containsKey(outcome)) {
                 lines.add(line(outcome.label, amount(outcome)));
             }
         }

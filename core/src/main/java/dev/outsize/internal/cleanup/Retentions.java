@@ -6,6 +6,7 @@ import dev.outsize.RequestRefusedException;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.transport.Dynamo;
+import dev.outsize.internal.transport.Refusals;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.AbortedException;
@@ -44,9 +45,7 @@ final class Retentions {
                     if (failure instanceof AbortedException) {
                         throw failure;
                     } else if (failure instanceof DynamoDbException refusal
-                            && refusal.awsErrorDetails() != null
-                            && "UnknownOperationException"
-                                    .equals(refusal.awsErrorDetails().errorCode())) {
+                            && Refusals.hasCode(refusal, "UnknownOperationException")) {
                         // A server without the operation has no such backups either.
                         return Task.of(USUAL);
                     }

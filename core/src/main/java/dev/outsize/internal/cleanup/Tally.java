@@ -82,6 +82,10 @@ final class Tally {
                 Locale.ROOT, "Scanning %s for part rows took %,.1f read units. %s", location, units, text)));
     }
 
+    synchronized void advise(String text) {
+        advice.add(text);
+    }
+
     synchronized void countStrayMarks(int marks) {
         strayMarks += marks;
     }

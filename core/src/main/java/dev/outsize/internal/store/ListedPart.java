@@ -5,8 +5,10 @@ import dev.outsize.CleanupReport.SkipReason;
 import dev.outsize.internal.format.PartId;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.SdkBytes;
 
@@ -108,6 +110,15 @@ public final class ListedPart<A> {
     @Nullable
     SdkBytes link() {
         return link;
+    }
+
+    /** The bucket's date of its oldest version. Rows have none. */
+    public @Nullable Instant storedAt() {
+        return data.stream()
+                .flatMap(piece -> Stream.ofNullable(piece.version()))
+                .flatMap(version -> Stream.ofNullable(version.storedAt()))
+                .min(Comparator.naturalOrder())
+                .orElse(null);
     }
 
     public @Nullable Instant markedAt() {

@@ -4,6 +4,7 @@ import dev.outsize.internal.format.StoredBytes;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.task.Unit;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +17,12 @@ public interface Bucket {
     int MAX_DELETES = 1_000;
 
     /** Something that takes up a name. In a bucket without versioning, each object is one current version. */
-    record Version(String name, String id, long size, State state) {}
+    record Version(
+            String name,
+            String id,
+            long size,
+            State state,
+            @Nullable Instant storedAt) {}
 
     enum State {
         CURRENT,

@@ -35,6 +35,7 @@ import software.amazon.awssdk.services.dynamodb.model.DynamoDbResponse;
 import software.amazon.awssdk.services.dynamodb.model.ExportTableToPointInTimeRequest;
 import software.amazon.awssdk.services.dynamodb.model.GetItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.GetItemResponse;
+import software.amazon.awssdk.services.dynamodb.model.ListBackupsRequest;
 import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.PutItemResponse;
 import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
@@ -54,6 +55,7 @@ public final class Dynamo {
             CreateTableRequest.class,
             UpdateTableRequest.class,
             DescribeContinuousBackupsRequest.class,
+            ListBackupsRequest.class,
             ExportTableToPointInTimeRequest.class);
 
     private final AwsClient client;

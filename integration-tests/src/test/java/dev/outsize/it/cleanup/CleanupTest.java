@@ -171,6 +171,7 @@ class CleanupTest {
                         "GetItem",
                         "Query",
                         "ListMultipartUploads",
+                        "ListBackups",
                         "DescribeContinuousBackups");
         assertThat(List.of(dry.deleted(), dry.marked(), dry.unmarked())).allMatch(amount -> amount.parts() == 1);
         assertThat(dry.toString().replace(" (dry run: nothing was written)", ""))

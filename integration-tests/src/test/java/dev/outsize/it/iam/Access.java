@@ -16,6 +16,10 @@ record Access(String action, String resource) {
     /** What a call needs. S3's actions are not named as its operations are. */
     static Stream<Access> of(Call call) {
         SdkRequest request = call.request();
+        if (call.operation().equals("ListBackups")) {
+            // IAM cannot limit this action to one table.
+            return Stream.of(new Access("dynamodb:ListBackups", "*"));
+        }
         if (request instanceof DynamoDbRequest) {
             return tables(request)
                     .map(table -> new Access(

@@ -151,7 +151,8 @@ class PolicyTest {
 
     private static Cleanup cleanup(Shop shop, int daysLater) {
         return shop.role(Clock.offset(Clock.systemUTC(), Duration.ofDays(daysLater)))
-                .cleanup(shop.table);
+                .cleanup(shop.table)
+                .recoveryPoints(shop::recoveryPoints);
     }
 
     private static void assertFits(String policy, Consumer<Shop> work) throws IOException {

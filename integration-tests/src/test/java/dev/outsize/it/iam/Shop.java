@@ -13,11 +13,14 @@ import dev.outsize.s3.S3ObjectStore;
 import dev.outsize.testkit.LocalServers;
 import dev.outsize.testkit.RequestRecorder;
 import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
@@ -53,6 +56,7 @@ final class Shop implements AutoCloseable {
     private final String partsTable;
     private final boolean usesPartsTable;
     private final boolean usesBucket;
+    private final List<Access> elsewhere = new ArrayList<>();
 
     final String table;
 
@@ -179,8 +183,7 @@ final class Shop implements AutoCloseable {
 
     /** What the role's requests needed, under the names that the policies use. */
     List<Access> needed() {
-        return recorder.calls().stream()
-                .flatMap(Access::of)
+        return Stream.concat(recorder.calls().stream().flatMap(Access::of), elsewhere.stream())
                 .map(access -> new Access(
                         access.action(),
                         access.resource()
@@ -190,6 +193,12 @@ final class Shop implements AutoCloseable {
                                 .replace(bucket, "my-bucket")))
                 .distinct()
                 .toList();
+    }
+
+    /** The job's question to AWS Backup, which IAM cannot limit to one table. */
+    List<Instant> recoveryPoints(String tableArn) {
+        elsewhere.add(new Access("backup:ListRecoveryPointsByResource", "*"));
+        return List.of();
     }
 
     @Override
