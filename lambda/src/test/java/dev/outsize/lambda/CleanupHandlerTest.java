@@ -301,7 +301,8 @@ class CleanupHandlerTest {
         shop.put("a");
         environment.put("OUTSIZE_BUCKET", servers.createBucket());
 
-        assertThatThrownBy(() -> run(1)).hasMessageContaining("did not search where the table's parts are");
+        assertThatThrownBy(() -> run(1))
+                .hasMessageContainingAll("Checking the stores", environment.get("OUTSIZE_BUCKET"));
     }
 
     @Test
@@ -312,8 +313,8 @@ class CleanupHandlerTest {
     }
 
     @Test
-    void aBucketThatIsStillEmptyOnlyWarns() {
-        assertThat(run(0)).containsEntry("complete", true).doesNotContainEntry("warnings", List.of());
+    void aBucketThatIsStillEmptyIsNoCauseForAWarning() {
+        assertThat(run(0)).containsEntry("complete", true).containsEntry("warnings", List.of());
     }
 
     @ParameterizedTest

@@ -122,10 +122,12 @@ class PolicyTest {
             assertThat(maintenance.pack().run().affected()).isEqualTo(1);
             assertThat(maintenance.adopt(shop.putRestored("b")).run().affected())
                     .isEqualTo(1);
-            assertThat(maintenance.unpack().run().affected()).isEqualTo(2);
+            assertThat(maintenance.unpackDroppingContentTypes().run().affected())
+                    .isEqualTo(2);
             shop.put("c");
             shop.loseObjects();
-            assertThat(maintenance.unpack().run().problemCount()).isEqualTo(1);
+            assertThat(maintenance.unpackDroppingContentTypes().run().problemCount())
+                    .isEqualTo(1);
         });
     }
 

@@ -65,7 +65,8 @@ class EraseReplacedTest {
         rig.put(writer, item(item("v", noise(902)), "photo", blob(noise(903))));
         rig.put(writer, item(key("a", "2"), "v", noise(904)));
         rig.put(writer, item(key("a", "2"), "v", noise(905)));
-        builder().build().cleanup(rig.table).run();
+        // By the writer's clock, the parts are older than the table.
+        builder().build().cleanup(rig.table).acceptRecreatedTable().run();
         Map<String, AttributeValue> row = rig.get(Rig.RAW);
 
         Receipt receipt = maintenance().eraseReplaced(KEY);
