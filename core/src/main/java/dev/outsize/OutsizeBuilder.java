@@ -276,7 +276,7 @@ public abstract class OutsizeBuilder<B extends OutsizeBuilder<B>> {
                 runner == null ? Runner.forRequests(requests) : runner,
                 clock,
                 idSource,
-                ConcurrentHashMap.newKeySet());
+                new ConcurrentHashMap<>());
         Map<String, TableOptions> options = new HashMap<>();
         tables.forEach((name, own) -> options.put(name, options(tableDefaults.andThen(own))));
         return new Engine(

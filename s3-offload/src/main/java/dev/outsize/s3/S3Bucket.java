@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -79,17 +80,23 @@ record S3Bucket(
     }
 
     @Override
-    public Task<OptionalLong> read(String name, long offset, int length, Supplier<ByteBuffer> into) {
-        return read(name, null, offset, length, into);
+    public Task<OptionalLong> read(
+            String name, long offset, int length, Supplier<ByteBuffer> into, Consumer<Map<String, String>> onMetadata) {
+        return read(name, null, offset, length, into, onMetadata);
     }
 
     @Override
     public Task<OptionalLong> read(Version version, ByteBuffer into) {
-        return read(version.name(), idIfHidden(version), 0, into.remaining(), () -> into);
+        return read(version.name(), idIfHidden(version), 0, into.remaining(), () -> into, metadata -> {});
     }
 
     private Task<OptionalLong> read(
-            String name, @Nullable String versionId, long offset, int length, Supplier<ByteBuffer> into) {
+            String name,
+            @Nullable String versionId,
+            long offset,
+            int length,
+            Supplier<ByteBuffer> into,
+            Consumer<Map<String, String>> onMetadata) {
         GetObjectRequest request = GetObjectRequest.builder()
                 .versionId(versionId)
                 .bucket(bucket)
@@ -99,7 +106,10 @@ record S3Bucket(
                 .build();
         return transport
                 .getObject(request, into)
-                .map(response -> OptionalLong.of(wholeLength(response, offset)))
+                .map(response -> {
+                    onMetadata.accept(response.metadata());
+                    return OptionalLong.of(wholeLength(response, offset));
+                })
                 .recover(S3Exception.class, failure -> {
                     if (isMissing(failure)) {
                         return Task.of(OptionalLong.empty());

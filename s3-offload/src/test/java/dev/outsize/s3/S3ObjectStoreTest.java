@@ -110,10 +110,12 @@ class S3ObjectStoreTest {
             return given.get(0);
         };
 
-        assertThat(run(bucket.read("missing", 0, data.length, into))).isEmpty();
+        assertThat(run(bucket.read("missing", 0, data.length, into, metadata -> {})))
+                .isEmpty();
         assertThat(given).isEmpty();
 
-        assertThat(run(bucket.read("here", 0, data.length, into))).hasValue(data.length);
+        assertThat(run(bucket.read("here", 0, data.length, into, metadata -> {})))
+                .hasValue(data.length);
         assertThat(given).singleElement().extracting(ByteBuffer::array).isEqualTo(data);
     }
 

@@ -1,5 +1,7 @@
 package dev.outsize.internal.cleanup;
 
+import dev.outsize.Holds;
+import dev.outsize.internal.store.Claims;
 import dev.outsize.internal.store.Notes;
 import dev.outsize.internal.task.Task;
 import java.util.List;
@@ -25,9 +27,17 @@ record DeletionCheck(Run run, Owner owner, List<Notes> stores) {
     }
 
     Task<Boolean> isFree() {
-        return TableHolds.in(stores).map(holds -> {
+        return TableHolds.in(stores).map(all -> {
+            List<Holds.Hold> holds =
+                    all.stream().filter(hold -> !isOwnClaim(hold)).toList();
             run.tally().found(holds);
             return holds.isEmpty();
         });
+    }
+
+    /** A table's {@linkplain Claims claim} guards against other tables' jobs. Its own job sees its items. */
+    private boolean isOwnClaim(Holds.Hold hold) {
+        return owner.homes().accounts().entrySet().stream()
+                .anyMatch(home -> hold.name().equals(Claims.HOLD + home.getValue() + "." + home.getKey()));
     }
 }

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException;
@@ -43,6 +44,9 @@ public final class StoreCheck {
 
     /** The items whose parts are looked for in one store, so that a few lost parts do not condemn it. */
     private static final int TRIES = 20;
+
+    /** More than one, since a value may have lost a segment. */
+    private static final int PARTS_OF_A_VALUE = 3;
 
     private final Table table;
     private final Stores stores;
@@ -158,19 +162,22 @@ public final class StoreCheck {
     }
 
     private void follow(Map<String, AttributeValue> row) {
-        Map<Store, StoredPart> parts = new EnumMap<>(Store.class);
-        row.forEach((attribute, value) -> Envelope.ifSound(value)
-                .filter(envelope -> !table.keys().includes(attribute))
-                .map(envelope -> new PackedValue(table, table.keys().select(row), attribute, envelope))
-                .flatMap(packed -> packed.parts().stream().findFirst())
+        Map<Store, List<StoredPart>> parts = row.entrySet().stream()
+                .filter(attribute -> !table.keys().includes(attribute.getKey()))
+                .flatMap(attribute -> Envelope.ifSound(attribute.getValue()).stream()
+                        .map(envelope ->
+                                new PackedValue(table, table.keys().select(row), attribute.getKey(), envelope)))
+                .flatMap(packed -> packed.parts().stream().limit(PARTS_OF_A_VALUE))
                 .filter(part -> part.isShared() && !isSettled(part.kind()) && relevant.test(part))
-                .ifPresent(part -> parts.put(part.kind(), part)));
-        parts.forEach((kind, part) -> {
-            if (stores.holding(part).isPresent() && stores.settings().runner().run(stores.exists(part))) {
+                .collect(Collectors.groupingBy(StoredPart::kind));
+        parts.forEach((kind, some) -> {
+            if (some.stream()
+                    .anyMatch(part -> stores.holding(part).isPresent()
+                            && stores.settings().runner().run(stores.exists(part)))) {
                 proven.add(kind);
                 notFound.remove(kind);
             } else {
-                notFound.computeIfAbsent(kind, none -> new ArrayList<>()).add(part);
+                notFound.computeIfAbsent(kind, none -> new ArrayList<>()).add(some.get(0));
             }
         });
     }

@@ -69,7 +69,7 @@ record JobContext(Engine engine, DescribedTable table, Stores stores, boolean dr
 
     /**
      * The back-link of the first of the value's parts that belongs to a table of this name in another account or Region. A
-     * copy of that table reads such parts as its own, until the source's clean-up removes them.
+     * copy of that table reads such parts as its own, and holds up the source's clean-up.
      */
     Task<Optional<BackLink>> namesakeOwning(PackedValue value) {
         List<StoredPart> shared = value.parts().stream()

@@ -9,6 +9,7 @@ import dev.outsize.internal.cache.CommittedTokens;
 import dev.outsize.internal.cache.OpenPages;
 import dev.outsize.internal.format.PartId;
 import dev.outsize.internal.format.Printable;
+import dev.outsize.internal.store.Claims;
 import dev.outsize.internal.store.Lease;
 import dev.outsize.internal.store.PackedValue;
 import dev.outsize.internal.store.Stores;
@@ -202,12 +203,22 @@ public final class Exchange {
         if (reading != Reading.REPLACED) {
             values.forEach(kept::sawInRow);
         }
-        return new ValueReader(new Stores(settings, forParts, meter), engine.cache())
+        return new ValueReader(claims(), engine.cache())
                 .read(values, reading == Reading.CONSISTENT, reading == Reading.REPLACED ? value -> {} : kept::saw)
                 .recover(UnreadableValueException.class, damage -> {
                     values.forEach(kept::forget);
                     throw damage;
                 });
+    }
+
+    /** Makes sure that the objects of blobs stay, unless this client has just seen them. */
+    Task<Unit> claim(List<PackedValue> blobs) {
+        return Task.each(blobs, 1, blob -> kept.trusts(blob) ? Task.unit() : claims().claimBlob(blob))
+                .discard();
+    }
+
+    private Claims claims() {
+        return new Claims(new Stores(settings, forParts, meter), catalog, dynamo);
     }
 
     /** Fetches the segments of an incremental list that are needed, and no others. */

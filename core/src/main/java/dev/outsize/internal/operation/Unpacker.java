@@ -85,11 +85,14 @@ final class Unpacker {
         return Task.compute(() -> packedIn(rows, exchange.settings)).then(packed -> {
             List<PackedValue> eager = new ArrayList<>();
             packed.forEach(eager::addAll);
-            eager.removeIf(PackedValue::isLazy);
+            List<PackedValue> blobs = new ArrayList<>();
+            eager.removeIf(value -> value.isLazy() && blobs.add(value));
             long allowance = allowanceAfter(eager, rows.size(), exchange.settings);
             return exchange.withMemory(
                     length(eager),
-                    () -> exchange.read(eager, reading)
+                    () -> (blobs.isEmpty()
+                                    ? exchange.read(eager, reading)
+                                    : exchange.claim(blobs).then(claimed -> exchange.read(eager, reading)))
                             .then(values -> Task.compute(
                                     () -> assemble(exchange, rows, packed, values.iterator(), allowance))));
         });

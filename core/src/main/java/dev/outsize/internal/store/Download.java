@@ -1,6 +1,7 @@
 package dev.outsize.internal.store;
 
 import dev.outsize.UnreadableValueException.Reason;
+import dev.outsize.internal.format.BackLink;
 import dev.outsize.internal.format.FormatException;
 import dev.outsize.internal.format.ItemKey;
 import dev.outsize.internal.format.PartRow;
@@ -9,8 +10,10 @@ import dev.outsize.internal.task.Unit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /** The stored bytes of one part, as they arrive. They take no memory until the first have. */
@@ -18,6 +21,10 @@ final class Download {
     final StoredPart part;
     final ItemKey item;
     final int length;
+
+    /** The back-link, if it came with the bytes. */
+    volatile @Nullable BackLink link;
+
     private final LazyBytes stored;
     private final int index;
     private final AtomicInteger awaitedRequests = new AtomicInteger();
@@ -31,6 +38,15 @@ final class Download {
         this.item = part.item();
         this.length = Math.toIntExact(part.pointer().storedLength());
         this.stored = new LazyBytes(length);
+    }
+
+    /** An object's name already ties it to its item, so a damaged back-link fails no read. */
+    void sawMetadata(Map<String, String> metadata) {
+        try {
+            link = BackLink.fromMetadata(metadata).orElse(null);
+        } catch (FormatException damaged) {
+            link = null;
+        }
     }
 
     byte[] bytes() {
@@ -82,7 +98,10 @@ final class Download {
      */
     void requireOwn(String what, Map<String, AttributeValue> row) {
         try {
-            if (PartRow.linkOf(row).filter(link -> link.key().equals(item)).isPresent()) {
+            Optional<BackLink> own =
+                    PartRow.linkOf(row).filter(found -> found.key().equals(item));
+            if (own.isPresent()) {
+                link = own.get();
                 return;
             }
         } catch (FormatException unreadableLink) {

@@ -19,6 +19,9 @@ public interface Notes {
 
     Task<Unit> put(String name, Note note);
 
+    /** As {@link #put}, with only the requests that an application's role may send. A note of that name may stay as it is. */
+    Task<Unit> add(String name, Note note);
+
     Task<Unit> delete(String name);
 
     /** Fails if notes that were put here would overwrite each other. A read of a note makes the same check. */

@@ -65,6 +65,14 @@ record ObjectNotes(Bucket bucket, String folder) implements Notes {
     }
 
     @Override
+    public Task<Unit> add(String name, Note note) {
+        return get(name)
+                .then(found -> found.isPresent()
+                        ? Task.unit()
+                        : bucket.putSmall(folder + name, note.encode().getBytes(UTF_8)));
+    }
+
+    @Override
     public Task<Unit> delete(String name) {
         return deleteVersions(name, version -> true);
     }

@@ -66,8 +66,11 @@ final class ObjectParts extends PartStore<String> {
                 int offset = (int) start;
                 int length = Math.min(RANGE_BYTES, download.length - offset);
                 requests.add(new Download.Request(
-                        Task.defer(() ->
-                                object.read(offset, length, () -> ByteBuffer.wrap(download.bytes(), offset, length))),
+                        Task.defer(() -> object.read(
+                                offset,
+                                length,
+                                () -> ByteBuffer.wrap(download.bytes(), offset, length),
+                                download::sawMetadata)),
                         List.of(download)));
             }
         }

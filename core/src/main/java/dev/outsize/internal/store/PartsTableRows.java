@@ -20,6 +20,7 @@ import dev.outsize.internal.task.Task;
 import dev.outsize.internal.task.Unit;
 import dev.outsize.internal.transport.Dynamo;
 import dev.outsize.internal.transport.Refusals;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -161,16 +162,17 @@ final class PartsTableRows extends RowParts {
      */
     @Override
     Task<Unit> checkBeforeWriting(NewPart part) {
-        Set<String> checked = stores.settings().checkedPartsTables();
-        if (checked.contains(id)) {
+        Map<String, Instant> checked = stores.settings().checked();
+        if (checked.containsKey(id)) {
             return Task.unit();
         }
         KeysAndAttributes probe = KeysAndAttributes.builder()
                 .keys(List.of(rowKey(table, part.link().key(), part.pointer().id(), 0)))
                 .build();
-        return Refusals.ifPermitted(read(probe, row -> {}), Unit.UNIT)
-                .map(sound -> checked.add(id))
-                .discard();
+        return Refusals.ifPermitted(read(probe, row -> {}), Unit.UNIT).map(sound -> {
+            checked.put(id, Instant.MIN);
+            return sound;
+        });
     }
 
     @Override

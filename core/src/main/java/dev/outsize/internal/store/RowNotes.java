@@ -7,6 +7,7 @@ import dev.outsize.internal.format.PartRow;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.task.Unit;
+import dev.outsize.internal.transport.Batches;
 import dev.outsize.internal.transport.Dynamo;
 import dev.outsize.internal.transport.Meter;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ import software.amazon.awssdk.services.dynamodb.model.GetItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
 import software.amazon.awssdk.services.dynamodb.model.ReturnConsumedCapacity;
+import software.amazon.awssdk.services.dynamodb.model.WriteRequest;
 
 /**
  * Notes that are rows, all in one partition.
@@ -74,13 +76,18 @@ record RowNotes(
     }
 
     @Override
+    public Task<Unit> add(String name, Note note) {
+        WriteRequest put = WriteRequest.builder()
+                .putRequest(request -> request.item(row(name, note)))
+                .build();
+        return new Batches(dynamo, meter).write(tableId, keyNames.get(0), List.of(put));
+    }
+
+    @Override
     public Task<Unit> put(String name, Note note) {
-        Map<String, AttributeValue> row = new HashMap<>(key(name));
-        row.put(PartRow.KIND, Note.KIND);
-        row.put(Note.TEXT, AttributeValue.fromS(note.encode()));
         return dynamo.putItem(PutItemRequest.builder()
                         .tableName(tableId)
-                        .item(row)
+                        .item(row(name, note))
                         .returnConsumedCapacity(ReturnConsumedCapacity.TOTAL)
                         .build())
                 .map(reply -> metered(reply.consumedCapacity()));
@@ -124,6 +131,13 @@ record RowNotes(
     private Unit metered(@Nullable ConsumedCapacity consumed) {
         meter.add(consumed);
         return Unit.UNIT;
+    }
+
+    private Map<String, AttributeValue> row(String name, Note note) {
+        Map<String, AttributeValue> row = new HashMap<>(key(name));
+        row.put(PartRow.KIND, Note.KIND);
+        row.put(Note.TEXT, AttributeValue.fromS(note.encode()));
+        return row;
     }
 
     private Map<String, AttributeValue> key(String name) {

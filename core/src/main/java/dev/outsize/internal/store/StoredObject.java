@@ -11,6 +11,8 @@ import dev.outsize.internal.transport.Bucket;
 import java.net.URL;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** A part that is an object, which can be read in ranges. */
@@ -37,12 +39,14 @@ public final class StoredObject {
     public Task<byte[]> read(long offset, int length) {
         return Task.defer(() -> {
             LazyBytes bytes = new LazyBytes(length);
-            return read(offset, length, () -> ByteBuffer.wrap(bytes.get())).map(done -> bytes.get());
+            return read(offset, length, () -> ByteBuffer.wrap(bytes.get()), metadata -> {})
+                    .map(done -> bytes.get());
         });
     }
 
-    Task<Unit> read(long offset, int length, Supplier<ByteBuffer> into) {
-        return bucket.read(name(), offset, length, into).map(found -> requireLength(found.orElseThrow(this::missing)));
+    Task<Unit> read(long offset, int length, Supplier<ByteBuffer> into, Consumer<Map<String, String>> onMetadata) {
+        return bucket.read(name(), offset, length, into, onMetadata)
+                .map(found -> requireLength(found.orElseThrow(this::missing)));
     }
 
     Task<Unit> requireWhole() {

@@ -124,7 +124,10 @@ public record Stores(Settings settings, Dynamo dynamo, Meter meter, Batches batc
 
     @Override
     public Task<Unit> fetchEach(List<StoredPart> parts, boolean consistent, Receiver receiver) {
-        List<Download> downloads = Download.of(parts);
+        return download(Download.of(parts), consistent, receiver);
+    }
+
+    Task<Unit> download(List<Download> downloads, boolean consistent, Receiver receiver) {
         List<Download.Request> requests = new ArrayList<>();
         for (Share<Download> share : byStore(downloads, download -> storeOf(download.part))) {
             requests.addAll(share.store().reads(share.parts(), consistent));

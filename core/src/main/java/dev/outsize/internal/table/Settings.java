@@ -9,8 +9,9 @@ import dev.outsize.internal.task.Runner;
 import dev.outsize.internal.transport.Bucket;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.Set;
+import java.util.concurrent.ConcurrentMap;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ import software.amazon.awssdk.metrics.MetricPublisher;
  * @param rowAlarm in bytes
  * @param itemAlarm in bytes
  * @param random the source of part ids
+ * @param checked what the client has found out about its stores, each with the oldest deadline of the parts that it covers
  */
 public record Settings(
         @Nullable Bucket bucket,
@@ -39,7 +41,7 @@ public record Settings(
         Runner runner,
         Clock clock,
         RandomGenerator random,
-        Set<String> checkedPartsTables) {
+        ConcurrentMap<String, Instant> checked) {
 
     /** A read that cannot be cut into pages may unpack this many times the maximum item size. */
     public static final int MAXIMA_PER_READ = 4;

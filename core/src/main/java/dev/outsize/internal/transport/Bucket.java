@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +62,7 @@ public interface Bucket {
      *     object's end, the length may be any number up to the offset.
      */
     default Task<OptionalLong> read(String name, long offset, ByteBuffer into) {
-        return read(name, offset, into.remaining(), () -> into);
+        return read(name, offset, into.remaining(), () -> into, metadata -> {});
     }
 
     /**
@@ -70,7 +71,8 @@ public interface Bucket {
      *
      * @param into gives room for {@code length} bytes, and the same room for each attempt. It may be called on an event loop.
      */
-    Task<OptionalLong> read(String name, long offset, int length, Supplier<ByteBuffer> into);
+    Task<OptionalLong> read(
+            String name, long offset, int length, Supplier<ByteBuffer> into, Consumer<Map<String, String>> onMetadata);
 
     /** Stores a mark or a note, in a storage class that has no minimum size or duration. */
     Task<Unit> putSmall(String name, byte[] bytes);

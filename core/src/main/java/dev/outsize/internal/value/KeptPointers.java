@@ -100,6 +100,10 @@ public record KeptPointers(RecentPointers recent, Settings settings) {
         return last == null ? null : last.envelope();
     }
 
+    public boolean trusts(PackedValue value) {
+        return value.envelope().equals(trusted(ItemAttribute.of(value)));
+    }
+
     private static boolean isExcerpt(PackedValue value) {
         return value.envelope().body() instanceof Manifest manifest && manifest.isExcerpt();
     }

@@ -305,7 +305,7 @@ class PlannerTest {
                 Runner.shared(),
                 Clock.systemUTC(),
                 new Random(1),
-                Set.of());
+                new java.util.concurrent.ConcurrentHashMap<>());
     }
 
     private static AttributeValue text(int length) {

@@ -23,6 +23,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import software.amazon.awssdk.core.SdkField;
 import software.amazon.awssdk.core.SdkResponse;
 import software.amazon.awssdk.core.interceptor.Context;
@@ -120,6 +122,50 @@ class ReplicasTest {
         assertThat(retentionsInDays()).containsExactly(2L, 2L, 2L);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "v,eu-west-1:111111111111",
+        "w,eu-west-1:111111111111",
+        "b,eu-west-1:111111111111",
+        "w,us-east-1:333333333333"
+    })
+    void aCopyKeepsThePartsThatItHasReadUntilItAdoptsThem(String attribute, String place) {
+        replicas.clear();
+        rig.put(home.dynamoDbClient(), item(attribute, noise(6_000)));
+        var row = rig.get(Rig.RAW);
+        OutsizeClient copy = clientIn(place);
+        rig.put(copy.dynamoDbClient(), rig.get(copy.dynamoDbClient()));
+
+        // One local table stands for both, so it is empty while it plays the source.
+        Rig.RAW.deleteItem(delete -> delete.tableName(rig.table).key(key("a", "1")));
+        assertThat(cleanUp().deleted().parts()).isZero();
+        rig.put(Rig.RAW, row);
+
+        assertThat(copy.maintenance(rig.table).adopt(rig.table).run().affected())
+                .isEqualTo(1);
+        String[] where = place.split(":", 2);
+        assertThat(copy.holds(rig.table).release("copy." + where[1] + "." + where[0]))
+                .isTrue();
+        assertThat(cleanUp().deleted().parts()).isEqualTo(1);
+        assertThat(copy.maintenance(rig.table).verify().run().problems()).isEmpty();
+    }
+
+    @Test
+    void aRemovedReplicasItemsStayReadableAndTheCleanUpGoesOn() {
+        var written = item(item("v", noise(5_000)), "w", noise(6_000));
+        rig.put(clientIn(REPLICA).dynamoDbClient(), written);
+        assertThat(rig.get(home.dynamoDbClient())).isEqualTo(written);
+        assertThat(home.holds(rig.table).list()).isEmpty();
+
+        replicas.clear();
+        assertThat(rig.get(clientIn(HOME).dynamoDbClient())).isEqualTo(written);
+        rig.put(clientIn(HOME).dynamoDbClient(), item("w", noise(7_000)));
+        writeIn(HOME);
+
+        assertThat(home.holds(rig.table).list()).hasSize(1);
+        assertThat(cleanUp().deleted().parts()).isEqualTo(1);
+    }
+
     private Stream<Long> retentionsInDays() {
         return home.cleanup(rig.table).run().retentions().values().stream()
                 .map(retention -> retention.duration().toDays());
@@ -161,6 +207,7 @@ class ReplicasTest {
                         rig.table,
                         t -> t.rule("v", Rule.split())
                                 .rule("w", Rule.offloaded())
+                                .rule("b", Rule.blob())
                                 .partsTable(parts))
                 .build();
     }
