@@ -27,7 +27,7 @@ public final class TableSettings {
     private final Set<String> readablePartsOf = new HashSet<>();
     private final Map<String, ForeignForm> foreign = new HashMap<>();
     private Rules rules = Rules.NONE;
-    private int rowTarget = 300 * 1024;
+    private int rowTarget = TableOptions.DEFAULT_ROW_TARGET;
     private int partSize = 256 * 1024;
     private @Nullable String partsTable;
     private boolean indexCostAccepted;

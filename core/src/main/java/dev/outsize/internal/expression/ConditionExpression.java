@@ -26,7 +26,23 @@ public record ConditionExpression(String text, Condition root, List<Occurrence> 
      * @param negated whether it is under an odd number of {@code NOT}s
      * @param enclosed whether it has parentheses of its own
      */
-    public record Occurrence(Term term, boolean negated, boolean enclosed) {}
+    public record Occurrence(Term term, boolean negated, boolean enclosed) {
+        /** Whether an envelope could help the whole condition to be true. Most terms are simply false of one. */
+        public boolean mayPassOnEnvelope(Placeholders placeholders) {
+            boolean seesBinary = !(term.operands().get(0) instanceof Operand.Path)
+                    || term.operands().stream()
+                            .skip(1)
+                            .anyMatch(operand -> !(operand instanceof Operand.Value value)
+                                    || !isOtherThanBinary(placeholders.value(value.placeholder())));
+            boolean trueOfAnythingElse =
+                    term.operator() == Operator.NOT_EQUAL || term.operator() == Operator.NOT_EXISTS;
+            return seesBinary || term.operator() == Operator.TYPE || trueOfAnythingElse != negated;
+        }
+
+        private static boolean isOtherThanBinary(@Nullable AttributeValue value) {
+            return value != null && value.b() == null;
+        }
+    }
 
     /** Fails with DynamoDB's {@code ValidationException} if the syntax is wrong. */
     public static ConditionExpression parse(String text) {

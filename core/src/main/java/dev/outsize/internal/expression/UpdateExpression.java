@@ -81,6 +81,18 @@ public record UpdateExpression(String text, List<Action> actions) {
                     .map(path -> path.attribute(placeholders));
         }
 
+        /** The paths that must lead into or to a list, map or set, or else DynamoDB refuses the action. */
+        public Stream<Path> collections() {
+            Stream<Path> joined = Stream.ofNullable(operand)
+                    .filter(each -> each instanceof Call call && call.kind() == Call.Kind.LIST_APPEND)
+                    .flatMap(call -> call.arguments().stream())
+                    .filter(Path.class::isInstance)
+                    .map(Path.class::cast);
+            boolean inside =
+                    clause == Clause.SET ? !target.isTopLevel() : clause != Clause.REMOVE && target.isTopLevel();
+            return inside ? Stream.concat(Stream.of(target), joined) : joined;
+        }
+
         /** The paths and values of which one may become a top-level attribute as it is. */
         public Stream<Operand> copied() {
             return clause == Clause.SET && target.isTopLevel() ? copied(requireNonNull(operand)) : Stream.empty();

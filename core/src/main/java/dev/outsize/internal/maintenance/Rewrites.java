@@ -112,24 +112,26 @@ final class Rewrites {
         plain.putAll(converted);
         DescribedTable roomLeft = table.with(
                 table.options().withRowTarget((int) Math.max(0, table.options().rowTarget() - taken)));
-        return job.writer().plan(roomLeft, plain, 0, Planner.Room.AS_IT_APPEARS).then(plan -> {
-            List<Task<Replacement>> replacements = new ArrayList<>();
-            for (Candidate each : plan.packed()) {
-                gzip.requireKnown(table, row, each.attribute());
-                plain.remove(each.attribute());
-                replacements.add(job.writer()
-                        .write(new ItemAttribute(table, row, each.attribute()), each)
-                        .map(Replacement::packed));
-            }
-            plain.forEach((attribute, value) -> {
-                if (table.rules().isBlob(attribute) && value.b() != null) {
-                    replacements.add(uploaded(job, row, attribute, BlobTokens.blobOf(value)));
-                } else if (!value.equals(row.get(attribute))) {
-                    replacements.add(Task.of(Replacement.plain(attribute, value)));
-                }
-            });
-            return Task.all(replacements, 1);
-        });
+        return job.writer()
+                .plan(roomLeft, plain, Map.of(), Planner.Room.AS_IT_APPEARS)
+                .then(plan -> {
+                    List<Task<Replacement>> replacements = new ArrayList<>();
+                    for (Candidate each : plan.packed()) {
+                        gzip.requireKnown(table, row, each.attribute());
+                        plain.remove(each.attribute());
+                        replacements.add(job.writer()
+                                .write(new ItemAttribute(table, row, each.attribute()), each)
+                                .map(Replacement::packed));
+                    }
+                    plain.forEach((attribute, value) -> {
+                        if (table.rules().isBlob(attribute) && value.b() != null) {
+                            replacements.add(uploaded(job, row, attribute, BlobTokens.blobOf(value)));
+                        } else if (!value.equals(row.get(attribute))) {
+                            replacements.add(Task.of(Replacement.plain(attribute, value)));
+                        }
+                    });
+                    return Task.all(replacements, 1);
+                });
     }
 
     static Task<List<Replacement>> unpack(JobContext job, Map<String, AttributeValue> row, boolean dropContentTypes) {

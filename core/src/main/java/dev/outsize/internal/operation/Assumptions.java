@@ -33,13 +33,15 @@ record Assumptions(
 
     /** The caller's condition comes last, so that no server has to judge it against an envelope. */
     @Nullable
-    String before(@Nullable String condition) {
+    String before(@Nullable String condition, Set<String> needlessGuards) {
         Placeholders placeholders = guards.placeholders();
         List<String> terms = new ArrayList<>();
         pins.forEach((attribute, held) ->
                 terms.add(held.map(value -> placeholders.addName(attribute) + "=" + placeholders.addValue(value))
                         .orElseGet(() -> "attribute_not_exists(" + placeholders.addName(attribute) + ")")));
-        guarded.forEach(attribute -> terms.add("NOT " + guards.packed(attribute)));
+        guarded.stream()
+                .filter(attribute -> !needlessGuards.contains(attribute))
+                .forEach(attribute -> terms.add("NOT " + guards.packed(attribute)));
         copied.forEach(path -> guards.lookAlike(path).forEach(term -> terms.add("NOT " + term)));
         if (condition != null) {
             terms.add(condition);

@@ -5,6 +5,7 @@ import dev.outsize.ItemSize;
 import dev.outsize.internal.expression.UpdateExpression;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.FormatException;
+import dev.outsize.internal.plan.ChangeRecord;
 import dev.outsize.internal.store.Destination;
 import dev.outsize.internal.table.Packing;
 import dev.outsize.internal.table.Rules;
@@ -25,14 +26,18 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  * @param values the key, and the values that may be packed
  * @param lists the edited lists that are incremental. They skip the planner and always get a manifest, whose stamps make an
  *     append safe to retry however short the list is.
- * @param taken the bytes of the row's other attributes, as far as they are known
+ * @param others the row's other attributes, as far as they are known
  */
-record NextRow(Table table, Map<String, AttributeValue> values, Map<String, AttributeValue> lists, long taken) {
+record NextRow(
+        Table table,
+        Map<String, AttributeValue> values,
+        Map<String, AttributeValue> lists,
+        Map<String, AttributeValue> others) {
     static NextRow of(WriteExpressions write, @Nullable Resolution resolution, Settings settings) {
         Table table = write.table();
         UpdateExpression update = write.update();
         if (resolution == null || update == null || !resolution.succeeds()) {
-            return new NextRow(table, write.values(), Map.of(), 0);
+            return new NextRow(table, write.values(), Map.of(), Map.of());
         }
         Map<String, AttributeValue> values = new LinkedHashMap<>(write.values());
         Map<String, AttributeValue> lists = new LinkedHashMap<>();
@@ -49,8 +54,11 @@ record NextRow(Table table, Map<String, AttributeValue> values, Map<String, Attr
                             .put(result.getKey(), value));
             table = withRuleFor(result.getKey(), resolution.row().get(result.getKey()), table);
         }
+        Map<String, AttributeValue> row = new HashMap<>(others);
+        row.putAll(values);
+        long size = ItemSize.of(row);
         if (write.mayGrow(settings)
-                && ItemSize.of(values) + ItemSize.of(others) > table.options().rowTarget()) {
+                && (size > table.options().rowTarget() || ChangeRecord.isTooLarge(table, row, size))) {
             // The row needs room, which the values that this update leaves alone may have to give.
             others.forEach((attribute, stored) -> {
                 if (!write.table().isAmbiguous(attribute, stored)
@@ -60,7 +68,7 @@ record NextRow(Table table, Map<String, AttributeValue> values, Map<String, Attr
             });
             others.keySet().removeAll(values.keySet());
         }
-        return new NextRow(table, values, lists, ItemSize.of(others));
+        return new NextRow(table, values, lists, others);
     }
 
     /** Under a class's rule, a list stays plain until the planner has had to move it out. */

@@ -3,10 +3,13 @@ package dev.outsize.internal.operation;
 import static java.util.Objects.requireNonNull;
 
 import dev.outsize.ItemSize;
+import dev.outsize.ItemTooLargeException;
 import dev.outsize.internal.alarm.Alarms;
+import dev.outsize.internal.expression.UpdateExpression;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.ItemKey;
 import dev.outsize.internal.format.PartId;
+import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.format.Sizes;
 import dev.outsize.internal.format.Utf8;
 import dev.outsize.internal.plan.Candidate;
@@ -31,6 +34,7 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  * @param sent the request that commits it
  * @param resolution null if the row has not been seen
  * @param computed the attributes that the commit sets to values which the client has worked out
+ * @param fails whether the client has found that the write fails, so that {@code sent} cannot succeed
  */
 record PackedWrite(
         Table table,
@@ -40,7 +44,8 @@ record PackedWrite(
         List<WrittenValue> values,
         @Nullable Resolution resolution,
         Assumptions assumptions,
-        Set<String> computed) {
+        Set<String> computed,
+        boolean fails) {
     /** The write as the caller made it. */
     Write given() {
         return expressions.write();
@@ -64,11 +69,6 @@ record PackedWrite(
         return values.isEmpty()
                 ? List.of()
                 : values.stream().flatMap(value -> value.leased().stream()).toList();
-    }
-
-    /** Whether the client has found that the write fails. */
-    boolean fails() {
-        return resolution != null && resolution.fails();
     }
 
     /** Whether the commit carries something that the client worked out from the row, and must not be applied twice. */
@@ -136,12 +136,39 @@ record PackedWrite(
         return with(plan.row(), WrittenValue::isStamped, envelope -> ItemSize.of(envelope.toValue()));
     }
 
-    /** An edited list counts whole, however small the edit. */
+    /** An edited list counts whole, however small the edit. So do the values that an update leaves alone, if it read them. */
     private Footprint writtenItem() {
-        return with(
+        Footprint written = with(
                 plan.item(),
                 each -> !plan.item().byAttribute().containsKey(each.value().attribute()) && each.isStamped(),
                 Envelope::length);
+        UpdateExpression update = expressions.update();
+        if (resolution == null || update == null) {
+            return written;
+        }
+        Map<String, Long> sizes =
+                new HashMap<>(Footprint.unpacked(resolution.row()).byAttribute());
+        update.actions().stream()
+                .filter(action -> action.operand() == null && action.target().isTopLevel())
+                .forEach(action -> sizes.remove(action.target().attribute(expressions.placeholders())));
+        sizes.putAll(written.byAttribute());
+        return new Footprint(sizes);
+    }
+
+    /** Refuses an update that takes its item past the maximum. One that makes such an item smaller is welcome. */
+    PackedWrite requireWithin(long maximum) {
+        if (resolution == null || fails || expressions.update() == null) {
+            return this;
+        }
+        Footprint item = writtenItem();
+        if (item.total() > maximum
+                && item.total() > Footprint.unpacked(resolution.row()).total()) {
+            throw new ItemTooLargeException("The update would take the " + table.describe(given().attributes()) + " to "
+                    + Printable.bytes(item.total()) + ", over this client's maximum of " + Printable.bytes(maximum)
+                    + ". Nothing was written. Its largest attributes would be " + item.describeLargest()
+                    + ". Raise maxItemSize on every client's builder, or store less in one item.");
+        }
+        return this;
     }
 
     private Footprint with(Footprint planned, Predicate<WrittenValue> measured, ToLongFunction<Envelope> size) {

@@ -44,7 +44,7 @@ record Packer(Exchange exchange, ValueWriter writer, Planner.Room room) {
         return exchange.table(write.table()).then(table -> {
             WriteExpressions expressions = WriteExpressions.of(table, write);
             Map<String, AttributeValue> row = expressions.remembered(exchange.kept);
-            if (row == null) {
+            if (row == null || expressions.isLargeUpdate(exchange.settings)) {
                 return pack(expressions, null);
             }
             return Resolution.of(exchange, expressions, row, true)
@@ -52,7 +52,13 @@ record Packer(Exchange exchange, ValueWriter writer, Planner.Room room) {
                             ? plan(expressions, resolution).map(Optional::of)
                             : Task.of(Optional.<PackedWrite>empty()))
                     .recover(OutsizeException.class, perhapsStale -> Task.of(Optional.empty()))
-                    .then(packed -> packed.map(Task::of).orElseGet(() -> pack(write, null)));
+                    .then(packed -> packed
+                            // The list may have been erased since, and a new part would store what is remembered of it
+                            // again.
+                            .filter(ready -> ready.values().stream()
+                                    .allMatch(value -> value.parts().isEmpty()))
+                            .map(Task::of)
+                            .orElseGet(() -> packAfterReading(expressions)));
         });
     }
 
@@ -72,8 +78,10 @@ record Packer(Exchange exchange, ValueWriter writer, Planner.Room room) {
         if (row != null) {
             return Resolution.of(exchange, write, row, false).then(resolution -> plan(write, resolution));
         }
-        boolean readFirst = !write.isBlind()
-                && (write.needsRow(exchange.settings) || exchange.lessons.readsFirst(write.table(), write.values()));
+        boolean readFirst = write.isLargeUpdate(exchange.settings)
+                || (!write.isBlind()
+                        && (write.needsRow(exchange.settings)
+                                || exchange.lessons.readsFirst(write.table(), write.values())));
         return readFirst ? packAfterReading(write) : plan(write, null);
     }
 
@@ -88,7 +96,7 @@ record Packer(Exchange exchange, ValueWriter writer, Planner.Room room) {
         Map<String, AttributeValue> row = resolution == null || resolution.remembered() ? null : resolution.row();
         ValueWriter current = resolution == null ? writer : writer.over(resolution.row(), resolution.readWhole());
         return WriteValues.of(next.table(), exchange.settings, next.values())
-                .then(values -> current.plan(next.table(), values.planned(), next.taken(), room)
+                .then(values -> current.plan(next.table(), values.planned(), next.others(), room)
                         .then(plan -> describeIfNeeded(next.table(), values, plan, current)
                                 .then(known -> withCurrentIndexes(known, values, plan))
                                 .then(known -> holds(plan, next.table(), known)
@@ -104,6 +112,8 @@ record Packer(Exchange exchange, ValueWriter writer, Planner.Room room) {
                                                                 written,
                                                                 values.foreign())
                                                         .filter(packed -> !keepsWhatItLooksInto(packed))
+                                                        .map(packed ->
+                                                                packed.requireWithin(exchange.settings.maxItemSize()))
                                                         .map(Task::of)
                                                         .orElseGet(() -> packAfterReading(write)))
                                         : pack(WriteExpressions.of(known, write.write()), row))));
@@ -178,8 +188,9 @@ record Packer(Exchange exchange, ValueWriter writer, Planner.Room room) {
     }
 
     /** Whether a plan is also right for the table as it is known now. */
-    private static boolean holds(Plan plan, Table assumed, Table known) {
+    private boolean holds(Plan plan, Table assumed, Table known) {
         return known.keys().equals(assumed.keys())
+                && known.takesParts(exchange.settings) == assumed.takesParts(exchange.settings)
                 && plan.packed().stream().allMatch(each -> known.mayPack(each.attribute()));
     }
 

@@ -54,7 +54,7 @@ record Resolution(
             if (!packed.isEmpty()) {
                 throw invalid;
             }
-            return Task.of(failing);
+            return Task.of(new Resolution(row, packed, failing.item, Map.of(), remembered, false, Map.of(), invalid));
         }
         if (!packed.isEmpty()) {
             exchange.metrics.evaluated(1);

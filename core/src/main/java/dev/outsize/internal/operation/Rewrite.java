@@ -21,8 +21,10 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
@@ -58,7 +60,9 @@ final class Rewrite {
             Plan plan,
             List<WrittenValue> values,
             Map<String, AttributeValue> foreign) {
-        if (values.isEmpty() && foreign.isEmpty() && write.isBlind()) {
+        if (resolution != null && resolution.fails()) {
+            return Optional.of(failing(table, write, resolution, plan));
+        } else if (values.isEmpty() && foreign.isEmpty() && write.isBlind()) {
             return Optional.of(new PackedWrite(
                     table,
                     write,
@@ -67,9 +71,26 @@ final class Rewrite {
                     values,
                     resolution,
                     new Assumptions(write.guards(), Map.of(), Set.of(), List.of()),
-                    Set.of()));
+                    Set.of(),
+                    false));
         }
         return new Rewrite(write, resolution, foreign).with(table, plan, values);
+    }
+
+    /** A write that the client has found to fail. Only a transaction sends it, and no row can make its condition true. */
+    private static PackedWrite failing(Table table, WriteExpressions write, Resolution resolution, Plan plan) {
+        Write given = write.write();
+        Write sent = new Write(
+                given.kind(),
+                given.table(),
+                given.kind() == Write.Kind.PUT ? table.keys().select(given.attributes()) : given.attributes(),
+                given.kind() == Write.Kind.UPDATE ? "REMOVE #row" : null,
+                "attribute_exists(#row) AND attribute_not_exists(#row)",
+                Map.of("#row", PartRow.KIND),
+                null,
+                given.oldItemOnFailure());
+        Assumptions none = new Assumptions(write.guards(), Map.of(), Set.of(), List.of());
+        return new PackedWrite(table, write, sent, plan, List.of(), resolution, none, Set.of(), true);
     }
 
     private Optional<PackedWrite> with(Table table, Plan plan, List<WrittenValue> values) {
@@ -86,15 +107,20 @@ final class Rewrite {
         }
         guarded.removeAll(pins.keySet());
         Assumptions assumptions = new Assumptions(write.guards(), pins, guarded, copied);
-        String condition =
-                assumptions.isEmpty() && packed.isEmpty() ? write.write().condition() : assumptions.before(own);
-        if (!ConditionExpression.fits(condition) && (assumptions.hasGuards() || !packed.isEmpty())) {
-            if (resolution == null || resolution.remembered()) {
-                return Optional.empty();
+        String condition = assumptions.isEmpty() && packed.isEmpty()
+                ? write.write().condition()
+                : assumptions.before(own, Set.of());
+        if (!ConditionExpression.fits(condition) && !assumptions.isEmpty()) {
+            condition = withFewerGuards(assumptions, own);
+            if (!ConditionExpression.fits(condition)
+                    && !Objects.equals(condition, write.write().condition())) {
+                if (resolution == null || resolution.remembered()) {
+                    return Optional.empty();
+                } else if (!resolution.succeeds()) {
+                    return Optional.of(failing(table, write, resolution, plan));
+                }
+                condition = asPins(resolution, assumptions, guardedForUpdate);
             }
-            Shortened shortened = shorten(resolution, assumptions, own, guardedForUpdate);
-            assumptions = shortened.assumptions;
-            condition = shortened.condition;
         }
         Write given = write.write();
         Map<String, AttributeValue> row = given.attributes();
@@ -111,7 +137,7 @@ final class Rewrite {
                 placeholders.names(update, condition),
                 placeholders.values(update, condition),
                 assumptions.isEmpty() ? given.oldItemOnFailure() : Write.ALL_OLD);
-        return Optional.of(new PackedWrite(table, write, sent, plan, values, resolution, assumptions, computed));
+        return Optional.of(new PackedWrite(table, write, sent, plan, values, resolution, assumptions, computed, false));
     }
 
     private @Nullable String update() {
@@ -159,11 +185,7 @@ final class Rewrite {
         inputs.forEach(this::pin);
         computed.add(attribute);
         String name = placeholders.addName(attribute);
-        if (!resolution.succeeds()) {
-            // A transaction is sent all the same, and this makes DynamoDB give the action its reason for failing.
-            sent.add(Clause.SET, name + "=" + placeholders.addName(PartRow.KIND));
-            return;
-        }
+
         Optional.ofNullable(stored.get(attribute))
                 .or(() -> requireNonNull(resolution.results().get(attribute)))
                 .ifPresentOrElse(
@@ -175,9 +197,6 @@ final class Rewrite {
         ConditionExpression condition = write.condition();
         if (condition == null) {
             return null;
-        } else if (resolution != null && resolution.fails() && !resolution.holds()) {
-            placeholders.retire(condition.text());
-            return placeholders.constant(false);
         }
         return condition.asOperand(condition.replacing(each -> {
             List<String> inspected = ConditionExpression.inspected(each.term(), placeholders);
@@ -191,34 +210,56 @@ final class Rewrite {
         }));
     }
 
-    private record Shortened(
-            Assumptions assumptions, @Nullable String condition) {}
-
     /**
-     * For a condition that has grown past DynamoDB's limits. A pin on each attribute that decides it can stand for all of it.
-     * If even that is too long, the guards go, and the read that has just found those attributes plain has to do.
+     * For a condition that has grown past DynamoDB's limits. It leaves out the guards of attributes whose envelope could
+     * only make the write fail, because the failure is then looked into as a guard's would be.
      */
-    private Shortened shorten(Resolution known, Assumptions full, @Nullable String own, Set<String> guardedForUpdate) {
-        Assumptions unguarded = new Assumptions(full.guards(), new LinkedHashMap<>(pins), Set.of(), List.of());
+    private @Nullable String withFewerGuards(Assumptions assumptions, @Nullable String own) {
+        Set<String> needless = new HashSet<>(guarded);
         ConditionExpression condition = write.condition();
-        if (condition != null && known.succeeds()) {
-            known.item().deciding(condition.root()).forEach(this::pin);
-            guarded.retainAll(guardedForUpdate);
-            guarded.removeAll(pins.keySet());
-            String pinned = full.before(null);
-            if (ConditionExpression.fits(pinned)) {
-                placeholders.retire(condition.text());
-                return new Shortened(full, pinned);
-            }
+        if (condition != null) {
+            condition.terms().stream()
+                    .filter(each -> each.mayPassOnEnvelope(placeholders))
+                    .forEach(each -> ConditionExpression.inspected(each.term(), placeholders)
+                            .forEach(needless::remove));
         }
-        String bare = unguarded.isEmpty() && packed.isEmpty() ? write.write().condition() : unguarded.before(own);
-        if (!unguarded.isEmpty() && !ConditionExpression.fits(bare)) {
+        write.edits()
+                .values()
+                .forEach(actions ->
+                        actions.forEach(action -> action.inputs(placeholders).forEach(needless::remove)));
+        needless.addAll(refusingEnvelopes());
+        boolean addsNothing = pins.isEmpty() && copied.isEmpty() && needless.containsAll(guarded);
+        return addsNothing ? write.write().condition() : assumptions.before(own, needless);
+    }
+
+    /** The attributes in which DynamoDB would refuse to carry out the update if they held an envelope. */
+    private Set<String> refusingEnvelopes() {
+        return write.edits().entrySet().stream()
+                .filter(edit -> !computed.contains(edit.getKey()))
+                .flatMap(edit -> edit.getValue().stream())
+                .flatMap(Action::collections)
+                .map(path -> path.attribute(placeholders))
+                .collect(Collectors.toSet());
+    }
+
+    /** For a true condition that is still too long. A pin on each attribute that decides it stands for all of it. */
+    private @Nullable String asPins(Resolution known, Assumptions assumptions, Set<String> guardedForUpdate) {
+        ConditionExpression condition = write.condition();
+        if (condition != null) {
+            known.item().deciding(condition.root()).forEach(this::pin);
+            placeholders.retire(condition.text());
+        }
+        guarded.retainAll(guardedForUpdate);
+        guarded.removeAll(pins.keySet());
+        String pinned = assumptions.before(null, refusingEnvelopes());
+        if (!ConditionExpression.fits(pinned)) {
             throw new RequestRefusedException(
                     "The expressions for " + write.table().describe(write.values())
-                            + " use packed values, and so many attributes"
-                            + " that they cannot all be pinned within DynamoDB's limit on a condition. Split the request, or name fewer attributes.");
+                            + " look into so many attributes that Outsize cannot check, within DynamoDB's limit on a condition,"
+                            + " that none is packed or changed meanwhile. Nothing was written. Name fewer attributes, or"
+                            + " compare a version number instead.");
         }
-        return new Shortened(unguarded, bare);
+        return pinned;
     }
 
     private void pin(String attribute) {

@@ -193,13 +193,11 @@ public final class TransactWriteItems {
     private Task<TransactWriteItemsResponse> afterCancellation(
             TransactionCanceledException cancelled, List<PackedWrite> packed) {
         List<CancellationReason> reasons = cancelled.cancellationReasons();
-        // A condition that the client found false needs no second look.
+
         List<Integer> doubtful = indexes()
                 .filter(i -> i < reasons.size()
                         && !packed.get(i).assumptions().isEmpty()
-                        && CONDITION_FAILED.equals(reasons.get(i).code())
-                        && !(packed.get(i).fails()
-                                && !requireNonNull(packed.get(i).resolution()).holds()))
+                        && CONDITION_FAILED.equals(reasons.get(i).code()))
                 .boxed()
                 .toList();
         return Task.each(
@@ -311,9 +309,17 @@ public final class TransactWriteItems {
             List<CancellationReason> shown = new ArrayList<>(reasons);
             for (int i = 0; i < items.size(); i++) {
                 Map<String, AttributeValue> item = items.get(i);
+                PackedWrite write = packed.get(failedAt.get(i));
+                DynamoDbException invalid =
+                        write.fails() ? requireNonNull(write.resolution()).invalid() : null;
                 shown.set(
                         failedAt.get(i),
-                        reasons.get(failedAt.get(i)).copy(reason -> reason.item(item.isEmpty() ? null : item)));
+                        invalid == null
+                                ? reasons.get(failedAt.get(i)).copy(reason -> reason.item(item.isEmpty() ? null : item))
+                                : CancellationReason.builder()
+                                        .code("ValidationError")
+                                        .message(invalid.awsErrorDetails().errorMessage())
+                                        .build());
             }
             throw shown.equals(reasons)
                     ? cancelled

@@ -47,6 +47,9 @@ record WriteExpressions(
         Set<String> guarded,
         Map<String, List<Action>> edits) {
 
+    /** It takes this many updates that are not large, each of another attribute, to fill an item. */
+    private static final int SMALL_UPDATES_PER_ITEM = 128;
+
     static WriteExpressions of(Table table, Write write) {
         table.requireOrdinary(write.attributes());
         Placeholders placeholders = write.placeholders();
@@ -96,6 +99,12 @@ record WriteExpressions(
                 && !table.rules().isEmpty()
                 && !settings.readOnly()
                 && !table.options().strictExpressions();
+    }
+
+    /** Whether an update stores so much that it must look at the rest of its item, which could pass the maximum. */
+    boolean isLargeUpdate(Settings settings) {
+        long large = settings.maxItemSize() / SMALL_UPDATES_PER_ITEM;
+        return update != null && !table.rules().isEmpty() && WrittenBytes.of(values, large) > large;
     }
 
     /** Whether a guarded commit is so likely to fail, or to store a value wrongly, that the row should be read first. */

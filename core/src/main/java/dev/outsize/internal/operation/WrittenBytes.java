@@ -50,6 +50,12 @@ final class WrittenBytes {
         return count.bytes;
     }
 
+    static long of(Map<String, AttributeValue> values, long enough) {
+        WrittenBytes count = new WrittenBytes(enough);
+        count.add(values);
+        return count.bytes;
+    }
+
     private void add(Map<String, AttributeValue> attributes) {
         addAll(attributes.values(), 0);
     }

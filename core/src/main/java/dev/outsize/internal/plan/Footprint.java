@@ -1,5 +1,6 @@
 package dev.outsize.internal.plan;
 
+import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.Payload;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.format.Sizes;
@@ -17,6 +18,15 @@ public record Footprint(Map<String, Long> byAttribute) {
 
     public static Footprint of(Map<String, AttributeValue> item) {
         return of(item, Map.of());
+    }
+
+    /** What a stored row's values unpack to. A blob counts only as its envelope, since it is not held in memory. */
+    public static Footprint unpacked(Map<String, AttributeValue> row) {
+        Map<String, Long> sizes = new HashMap<>(of(row).byAttribute);
+        row.forEach((name, stored) -> Envelope.ifSound(stored)
+                .filter(envelope -> !envelope.isBlob())
+                .ifPresent(envelope -> sizes.put(name, Utf8.length(name) + envelope.length())));
+        return new Footprint(sizes);
     }
 
     /** The strings that have been encoded already are not measured again. */

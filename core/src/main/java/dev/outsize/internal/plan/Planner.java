@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  *   <li>While the row is over its target, move out the largest {@code @Large} value.
  *   <li>If the row cannot be stored as it is, compress without sampling, and move out whatever may move.
  *   <li>If it is still too large, compress what is left again, giving up no size for speed.
- *   <li>Undo compression that saves no write unit.
+ *   <li>Undo compression that saves no write unit, or that makes the row too large for Kinesis.
  * </ol>
  */
 public final class Planner {
@@ -76,6 +77,7 @@ public final class Planner {
     private final Footprint item;
     private final int pointerSize;
     private final List<Candidate> candidates = new ArrayList<>();
+    private Map<String, AttributeValue> others = Map.of();
     private long rowSize;
 
     private Planner(
@@ -97,18 +99,19 @@ public final class Planner {
     /**
      * Plans a whole item, or the key and the values that an update sets.
      *
-     * @param taken the bytes that the row is known to hold besides these attributes
+     * @param others what the row is known to hold besides these attributes
      */
     public static Task<Plan> plan(
             Table table,
             Settings settings,
             Map<String, AttributeValue> attributes,
-            long taken,
+            Map<String, AttributeValue> others,
             Room room,
             Unchanged unchanged) {
         return EncodedStrings.of(table, settings, attributes).then(strings -> {
             Planner planner = new Planner(table, settings, attributes, strings, unchanged);
-            planner.rowSize += taken;
+            planner.rowSize += Sizes.AT_MOST.of(others);
+            planner.others = others;
             return planner.run(room);
         });
     }
@@ -131,7 +134,7 @@ public final class Planner {
                     return needsClassRule(room) ? applyClassRule(room) : Task.unit();
                 })
                 .then(compressed -> {
-                    moveOutUntil(table.options().rowTarget(), each -> each.packing.kind() == Packing.Kind.LARGE);
+                    moveOutWhile(this::isOverTarget, each -> each.packing.kind() == Packing.Kind.LARGE);
                     if (room == Room.NONE || rowSize > ItemSize.LIMIT) {
                         return squeezeInto(room == Room.NONE ? 0 : ItemSize.LIMIT);
                     }
@@ -199,31 +202,48 @@ public final class Planner {
     }
 
     private boolean needsClassRule(Room room) {
-        return table.rules().otherwise() != null
-                && !settings.readOnly()
-                && (room == Room.NONE || rowSize > table.options().rowTarget());
+        return table.rules().otherwise() != null && !settings.readOnly() && (room == Room.NONE || isOverTarget());
+    }
+
+    private boolean isOverTarget() {
+        return rowSize > table.options().rowTarget() || (isTooLargeForKinesis() && table.takesParts(settings));
+    }
+
+    private boolean isTooLargeForKinesis() {
+        if (!ChangeRecord.matters(table, rowSize)) {
+            return false;
+        }
+        long image = rowSize + ChangeRecord.growth(attributes.values()) + ChangeRecord.growth(others.values());
+        return image + candidates.stream().mapToLong(this::addedGrowth).sum() > ChangeRecord.IMAGE_LIMIT;
+    }
+
+    /** How much more a value grows in a change record for being packed. */
+    private long addedGrowth(Candidate candidate) {
+        return candidate.tier == Tier.PLAIN
+                ? 0
+                : ChangeRecord.growth(candidate.sizeInRow(pointerSize)) - ChangeRecord.growth(candidate.value());
     }
 
     /** An expression on a packed value costs a read, so small ones stay plain wherever the row can do without. */
     private Task<Unit> applyClassRule(Room room) {
         Packing packing = requireNonNull(table.rules().otherwise());
-        List<Candidate> others = new ArrayList<>();
+        List<Candidate> unruled = new ArrayList<>();
         attributes.forEach((attribute, value) -> {
             boolean considered = table.rules().byAttribute().containsKey(attribute) || Envelope.resembles(value);
             if (value != null && !considered && isPackable(value) && table.mayPack(attribute)) {
-                others.add(candidate(attribute, value, packing));
+                unruled.add(candidate(attribute, value, packing));
             }
         });
         // With no room, everything that is a candidate will move out.
         boolean onlySizeable = room == Room.NONE
                 && item.byAttribute().values().stream().anyMatch(size -> size > 2 * Sizes.WRITE_UNIT)
                 && rowSize <= ItemSize.LIMIT;
-        others.removeIf(each -> each.plainSize <= (onlySizeable ? Sizes.WRITE_UNIT : pointerSize));
-        candidates.addAll(others);
-        return Task.each(others, Task.cores(), each -> encode(each, Frames.Effort.SAMPLE))
+        unruled.removeIf(each -> each.plainSize <= (onlySizeable ? Sizes.WRITE_UNIT : pointerSize));
+        candidates.addAll(unruled);
+        return Task.each(unruled, Task.cores(), each -> encode(each, Frames.Effort.SAMPLE))
                 .map(encoded -> {
-                    others.forEach(this::placeLeaving);
-                    others.stream()
+                    unruled.forEach(this::placeLeaving);
+                    unruled.stream()
                             .filter(each -> each.saving() >= Sizes.WRITE_UNIT)
                             .forEach(each -> place(each, Tier.COMPRESSED));
                     return Unit.UNIT;
@@ -273,8 +293,8 @@ public final class Planner {
         }
     }
 
-    private void moveOutUntil(long target, Predicate<Candidate> mayMove) {
-        if (rowSize <= target) {
+    private void moveOutWhile(BooleanSupplier tooLarge, Predicate<Candidate> mayMove) {
+        if (!tooLarge.getAsBoolean()) {
             return;
         }
         List<Candidate> largestFirst = candidates.stream()
@@ -283,7 +303,7 @@ public final class Planner {
                         .thenComparing(Candidate::attribute))
                 .toList();
         for (Candidate candidate : largestFirst) {
-            if (rowSize > target) {
+            if (tooLarge.getAsBoolean()) {
                 place(candidate, outOfRow(candidate));
             }
         }
@@ -295,7 +315,7 @@ public final class Planner {
             candidates.stream()
                     .filter(each -> plain.test(each) && each.saving() > 0)
                     .forEach(each -> place(each, Tier.COMPRESSED));
-            moveOutUntil(target, each -> each.packing.kind() != Packing.Kind.COMPRESSED);
+            moveOutWhile(() -> rowSize > target, each -> each.packing.kind() != Packing.Kind.COMPRESSED);
             // Two frames take at most twice the bytes of one, so a larger row is refused without another try.
             return rowSize > target && rowSize <= 2L * ItemSize.LIMIT ? tighten() : Task.unit();
         });
@@ -320,7 +340,12 @@ public final class Planner {
         for (Candidate candidate : candidates) {
             boolean mayBePlain = !candidate.mustWrap
                     && !(candidate.packing.hasThreshold() && candidate.plainSize > candidate.packing.threshold());
-            if (candidate.tier == Tier.COMPRESSED && mayBePlain && rowSize + candidate.saving() <= ceiling) {
+            if (candidate.tier == Tier.COMPRESSED
+                    && mayBePlain
+                    && rowSize + candidate.saving()
+                            <= (isTooLargeForKinesis() && addedGrowth(candidate) > candidate.saving()
+                                    ? ItemSize.LIMIT
+                                    : ceiling)) {
                 place(candidate, Tier.PLAIN);
             }
         }

@@ -29,6 +29,17 @@ public sealed interface Table permits DeclaredTable, DescribedTable {
     /** Whether part rows may be in this index. */
     boolean mayCopyRows(String index);
 
+    /** Whether values can leave their rows, as far as is known. */
+    default boolean takesParts(Settings settings) {
+        return settings.bucket() != null
+                || options().partsTable() != null
+                || (keys().reservedRange().isPresent()
+                        && (options().indexCostAccepted()
+                                || !(this instanceof DescribedTable described)
+                                || (!described.facts().hasLocalIndex()
+                                        && described.facts().copyingIndexes().isEmpty())));
+    }
+
     /** Whether a stored value is in the form that the attribute had before Outsize. */
     default boolean isForeign(String attribute, AttributeValue stored) {
         ForeignForm form = options().foreign().get(attribute);

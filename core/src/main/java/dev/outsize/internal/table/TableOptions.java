@@ -19,6 +19,7 @@ public record TableOptions(
         boolean strictExpressions,
         Set<String> readablePartsOf,
         Map<String, ForeignForm> foreign) {
+    public static final int DEFAULT_ROW_TARGET = 300 << 10;
 
     /** Without its rule, expressions would look into a foreign value. A schema may bring the rule, so this comes late. */
     public void requireRulesForForeign(String table, Rules known) {

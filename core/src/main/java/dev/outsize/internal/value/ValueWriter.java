@@ -121,9 +121,10 @@ public final class ValueWriter {
     }
 
     /** Decides where the values of a row go. The row is a whole item, or a key and the values that an update sets. */
-    public Task<Plan> plan(Table table, Map<String, AttributeValue> row, long taken, Planner.Room room) {
+    public Task<Plan> plan(
+            Table table, Map<String, AttributeValue> row, Map<String, AttributeValue> others, Planner.Room room) {
         AtomicInteger left = new AtomicInteger(MAX_KEPT);
-        return Planner.plan(table, engine.settings(), row, taken, room, (attribute, payload, tier) -> {
+        return Planner.plan(table, engine.settings(), row, others, room, (attribute, payload, tier) -> {
             Packing rule = table.rules().of(attribute);
             if (rule != null && rule.incremental()) {
                 Envelope last =

@@ -277,7 +277,7 @@ class PlannerTest {
     }
 
     private Plan plan() {
-        return Runner.shared().run(Planner.plan(table(), settings(), item, 0, room, Planner.Unchanged.NONE));
+        return Runner.shared().run(Planner.plan(table(), settings(), item, Map.of(), room, Planner.Unchanged.NONE));
     }
 
     private Table table() {

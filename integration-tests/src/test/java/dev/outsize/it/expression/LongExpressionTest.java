@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromM;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 
+import dev.outsize.RequestRefusedException;
 import dev.outsize.Rule;
 import dev.outsize.it.Rig;
 import dev.outsize.testkit.LocalServersExtension;
@@ -21,6 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -115,6 +117,53 @@ class LongExpressionTest {
 
         assertThat(rig.get(client)).isEqualTo(after);
         assertWithinOperators();
+    }
+
+    @Test
+    void aFalseConditionOnManyAttributesDoesNotPassWhenARivalPacksOne() {
+        rig.put(Rig.RAW, wide(140));
+        try (Wire wire = new Wire(rig)) {
+            wire.beforeCommits(1, () -> rig.put(writer(true), item(wide(140), "v", TEXT)));
+            assertThatThrownBy(() -> delete(wire, "v<>:text" + repeated(140, i -> " AND a" + i + "=:w")))
+                    .isInstanceOf(ConditionalCheckFailedException.class);
+        }
+        assertThat(rig.get(client)).containsEntry("v", TEXT);
+    }
+
+    @Test
+    void aTrueConditionOnManyAttributesHoldsWhenARivalPacksOne() {
+        rig.put(Rig.RAW, item(wide(140), "v", TEXT));
+        try (Wire wire = new Wire(rig)) {
+            wire.beforeCommits(1, () -> rig.put(writer(true), item(wide(140), "v", TEXT)));
+            delete(wire, "v=:text" + repeated(140, i -> " AND a" + i + "=:w"));
+        }
+        assertThat(rig.get(client)).isEmpty();
+    }
+
+    @Test
+    void aConditionThatCanNeitherBeGuardedNorPinnedIsRefused() {
+        Map<String, AttributeValue> item = item(wide(200), "v", fromS("other"));
+        rig.put(Rig.RAW, item);
+        try (Wire wire = new Wire(rig)) {
+            assertThatThrownBy(() -> delete(wire, "v<>:w" + repeated(200, i -> " AND a" + i + "<>:text")))
+                    .isInstanceOf(RequestRefusedException.class)
+                    .hasMessageContaining("fewer attributes");
+        }
+        assertThat(rig.get(client)).isEqualTo(item);
+    }
+
+    private static Map<String, AttributeValue> wide(int attributes) {
+        Map<String, AttributeValue> item = item("v", fromS("other"));
+        IntStream.range(0, attributes).forEach(i -> item.put("a" + i, WORD.get(":w")));
+        return item;
+    }
+
+    private void delete(Wire wire, String condition) {
+        wire.client(false, table -> {})
+                .deleteItem(request -> request.tableName(rig.table)
+                        .key(key("a", "1"))
+                        .conditionExpression(condition)
+                        .expressionAttributeValues(item(WORD, ":text", TEXT)));
     }
 
     /** The test kit checks an expression's bytes, but neither it nor dynalite counts operators. */

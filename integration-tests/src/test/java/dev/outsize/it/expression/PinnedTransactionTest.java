@@ -95,6 +95,35 @@ class PinnedTransactionTest {
         assertThat(rig.rows()).containsExactlyInAnyOrderElementsOf(before);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTransactionThatStoredNoPartsFailsAlthoughARivalMakesItValid(boolean async) {
+        TransactWriteItem toMissingList = TransactWriteItem.builder()
+                .update(update -> update.tableName(rig.table)
+                        .key(key("a", "1"))
+                        .updateExpression("SET tags = list_append(tags, :t)")
+                        .conditionExpression("contains(v, :w)")
+                        .expressionAttributeValues(Map.of(":t", fromL(List.of(X)), ":w", FIRST)))
+                .build();
+        TransactWriteItem large = TransactWriteItem.builder()
+                .put(put -> put.tableName(rig.table).item(item(key("b", "1"), "v", noise(9_000))))
+                .build();
+        wire.beforeCommits(
+                1,
+                () -> direct.updateItem(update -> update.tableName(rig.table)
+                        .key(key("a", "1"))
+                        .updateExpression("SET tags = :none")
+                        .expressionAttributeValues(Map.of(":none", fromL(List.of())))));
+
+        assertThatThrownBy(() -> wire.client(async, SPLIT).transactWriteItems(transaction(null, toMissingList, large)))
+                .isInstanceOfSatisfying(
+                        TransactionCanceledException.class,
+                        cancelled -> assertThat(cancelled.cancellationReasons())
+                                .map(CancellationReason::code)
+                                .containsExactly("ValidationError", "None"));
+        assertThat(list("b")).containsExactly(FIRST);
+    }
+
     @Test
     void aPlainListGrowsPastTheRowLimit() {
         rig.put(rig.servers.dynamoDb(), item("v", fromL(List.of(noise(390_000)))));

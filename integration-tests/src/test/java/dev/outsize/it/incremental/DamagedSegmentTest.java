@@ -131,8 +131,8 @@ class DamagedSegmentTest {
         assertThatThrownBy(() -> append(client, zeros(maximum))).isInstanceOf(ItemTooLargeException.class);
         rig.assertNothingWritten();
 
-        // Each of these takes four bytes more for its type and length, and a null takes one.
-        append(client, zeros(maximum / 2 - 4));
+        // Each of these takes four bytes more for its type and length, and a null takes one. Keys and names take 12.
+        append(client, zeros(maximum / 2 - 4 - 12));
         append(client, zeros(maximum / 2 - 5));
         append(client, AttributeValue.fromNul(true));
         List<Map<String, AttributeValue>> full = rig.rows();

@@ -14,6 +14,7 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 
 import dev.outsize.ItemTooLargeException;
 import dev.outsize.Rule;
+import dev.outsize.SizeAlarm;
 import dev.outsize.TableSettings;
 import dev.outsize.UnreadableValueException;
 import dev.outsize.it.Rig;
@@ -56,28 +57,52 @@ class AcceptedWritesTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void anItemThatUpdatesGrewFarPastTheMaximumStaysReadable(boolean classLevel) {
-        DynamoDbClient client = splitting(
-                classLevel
-                        ? table -> table.largeByDefault().rowTarget(1_000)
-                        : table -> IntStream.range(0, 6).forEach(i -> table.rule("v" + i, Rule.split())));
-        Map<String, AttributeValue> expected = new HashMap<>(key("a", "1"));
-        for (int i = 0; i < 6; i++) {
-            String name = "v" + i;
-            expected.put(name, noise(90_000 + i));
-            client.updateItem(update -> update.tableName(rig.table)
-                    .key(key("a", "1"))
-                    .updateExpression("SET " + name + " = :v")
-                    .expressionAttributeValues(Map.of(":v", expected.get(name))));
-        }
+    void anUpdateThatTakesItsItemPastTheMaximumIsRefused(boolean classLevel) {
+        DynamoDbClient client =
+                splitting(classLevel ? table -> table.largeByDefault().rowTarget(1_000) : AcceptedWritesTest::splitSix);
+        update(client, "SET v0 = :v", noise(45_000));
+        assertThat(rig.alarms).isEmpty();
+        update(client, "SET v1 = :v", noise(45_001));
+        assertThat(rig.alarms).map(SizeAlarm::kind).containsExactly(SizeAlarm.Kind.ITEM);
+        List<Map<String, AttributeValue>> before = rig.rows();
 
-        assertThat(rig.get(client)).isEqualTo(expected);
-        assertThat(client.scan(scan -> scan.tableName(rig.table)).items()).containsExactly(expected);
+        assertThatThrownBy(() -> update(client, "SET v2 = :v", noise(45_002)))
+                .isInstanceOf(ItemTooLargeException.class)
+                .hasMessageContainingAll("maxItemSize", "v2");
+        assertThat(rig.rows()).isEqualTo(before);
+
+        update(client, "SET v1 = :v", noise(50_000));
+        update(client, "SET v2 = :v REMOVE v0", noise(45_002));
+        assertThat(rig.get(splitting(table -> {}))).containsOnlyKeys("id", "edition", "v1", "v2");
+    }
+
+    @Test
+    void anItemThatIsFarPastTheMaximumStaysReadableAndCanShrink() {
+        Map<String, AttributeValue> item = new HashMap<>(key("a", "1"));
+        IntStream.range(0, 6).forEach(i -> item.put("v" + i, noise(90_000 + i)));
+        rig.put(rig.client(AcceptedWritesTest::splitSix), item);
+        DynamoDbClient client = splitting(AcceptedWritesTest::splitSix);
+
+        assertThat(rig.get(client)).isEqualTo(item);
+        assertThat(client.scan(scan -> scan.tableName(rig.table)).items()).containsExactly(item);
         assertThatThrownBy(() -> rig.get(splitting(table -> {})))
                 .isInstanceOfSatisfying(
                         UnreadableValueException.class,
                         refusal ->
                                 assertThat(refusal.reason()).isEqualTo(UnreadableValueException.Reason.OVER_MAXIMUM));
+        update(client, "SET v0 = :v", noise(50_000));
+        assertThat(rig.get(client)).containsEntry("v0", noise(50_000));
+    }
+
+    private static void splitSix(TableSettings table) {
+        IntStream.range(0, 6).forEach(i -> table.rule("v" + i, Rule.split()));
+    }
+
+    private void update(DynamoDbClient client, String expression, AttributeValue value) {
+        client.updateItem(update -> update.tableName(rig.table)
+                .key(key("a", "1"))
+                .updateExpression(expression)
+                .expressionAttributeValues(Map.of(":v", value)));
     }
 
     @ParameterizedTest
