@@ -179,8 +179,11 @@ final class Rewrites {
         List<Task<Replacement>> trimmed = new ArrayList<>();
         for (String attribute : job.packedIn(row)) {
             PackedValue value = job.parseAtAnySize(row, attribute);
-            if (value.envelope().body() instanceof Manifest list
-                    && list.segments().stream().anyMatch(segment -> segment.dropped() > 0)) {
+            Manifest list = value.envelope()
+                    .body()
+                    .<Optional<Manifest>>match(inline -> Optional.empty(), pointer -> Optional.empty(), Optional::of)
+                    .orElse(null);
+            if (list != null && list.segments().stream().anyMatch(segment -> segment.dropped() > 0)) {
                 Envelope envelope = job.withinMaximum(value).envelope();
                 trimmed.add(writer.withoutDropped(new ItemAttribute(job.table(), row, attribute), envelope, list)
                         .map(Replacement::packed));
