@@ -106,7 +106,7 @@ public interface Maintenance {
      * @param key the item's key, or the partition key alone for every item of that partition
      * @throws ConfigurationException before deleting anything, if the item's parts are not in this client's stores, or
      *     the table has replicas
-     * @throws OutsizeException before deleting anything, if damage hides which parts the item holds
+     * @throws OutsizeException before deleting anything, if damage or encryption hides which parts the item holds
      */
     Receipt eraseReplaced(Map<String, AttributeValue> key);
 

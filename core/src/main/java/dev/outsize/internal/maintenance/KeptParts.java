@@ -1,7 +1,7 @@
 package dev.outsize.internal.maintenance;
 
 import dev.outsize.OutsizeException;
-import dev.outsize.UnreadableValueException;
+import dev.outsize.internal.format.EncryptedRow;
 import dev.outsize.internal.format.PartId;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.store.PackedValue;
@@ -9,7 +9,9 @@ import dev.outsize.internal.store.RowRange;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.task.Unit;
 import dev.outsize.internal.value.Layers;
+import dev.outsize.internal.value.RowEnvelopes;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -66,6 +68,8 @@ final class KeptParts {
     }
 
     private Task<Unit> trim(Map<String, AttributeValue> row) {
+        // A row that may hide its parts is not rewritten either: it may be signed.
+        envelopesOf(row);
         return new Migration(Rewrites::trim).apply(job, row).map(result -> {
             if (!result.problems().isEmpty()) {
                 throw refusal(result.problems().get(0).message());
@@ -76,11 +80,20 @@ final class KeptParts {
 
     private Task<Unit> note(Map<String, AttributeValue> row) {
         items.incrementAndGet();
-        return Task.each(job.packedIn(row), 1, attribute -> Task.defer(() -> note(job.parseAtAnySize(row, attribute))))
-                .discard()
-                .recover(UnreadableValueException.class, damage -> {
-                    throw refusal(String.valueOf(damage.getMessage()));
-                });
+        return Task.each(envelopesOf(row), 1, this::note).discard();
+    }
+
+    /** The same envelopes whose parts the clean-up keeps. */
+    private List<PackedValue> envelopesOf(Map<String, AttributeValue> row) {
+        RowEnvelopes found = RowEnvelopes.of(job.table(), row);
+        if (found.doubt() != null) {
+            throw refusal("The " + job.table().describe(row)
+                    + (EncryptedRow.isEncrypted(row)
+                            ? " is encrypted, which may hide the parts that it holds. Erase its replaced values in Java,"
+                                    + " on a client that has the encryption interceptor."
+                            : " has a packed value that cannot be read. Run verify to learn why."));
+        }
+        return found.envelopes();
     }
 
     private Task<Unit> note(PackedValue value) {

@@ -38,6 +38,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
@@ -191,6 +192,20 @@ class EraseReplacedTest {
                     .hasMessageContaining("Nothing was erased");
             assertThat(rig.objects()).hasSize(1);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"aws_dbe_head", "*amzn-ddb-map-desc*"})
+    void anEncryptedPointerLosesNothing(String marker) {
+        rig.put(writer().clock(YESTERDAY).build().dynamoDbClient(), item("v", noise(901)));
+        byte[] ciphertext = noise(200).b().asByteArray();
+        ciphertext[0] = ciphertext[1] = (byte) 0xff;
+        rig.put(Rig.RAW, item(item("v", fromB(SdkBytes.fromByteArray(ciphertext))), marker, noise(100)));
+
+        assertThatThrownBy(() -> maintenance().eraseReplaced(KEY))
+                .isInstanceOf(OutsizeException.class)
+                .hasMessageContainingAll("Nothing was erased", "encrypted");
+        assertThat(rig.objects()).hasSize(1);
     }
 
     private List<AttributeValue> listWithTheSecretDropped(DynamoDbClient writer) {
