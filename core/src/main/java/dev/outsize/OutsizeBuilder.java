@@ -3,14 +3,14 @@ package dev.outsize;
 import static java.util.Objects.requireNonNull;
 
 import dev.outsize.internal.alarm.Alarms;
-import dev.outsize.internal.cache.CommittedTokens;
-import dev.outsize.internal.cache.PartCache;
-import dev.outsize.internal.cache.RecentPointers;
+import dev.outsize.internal.memory.CommittedTokens;
+import dev.outsize.internal.memory.PartCache;
+import dev.outsize.internal.memory.Memory;
 import dev.outsize.internal.format.Codecs;
 import dev.outsize.internal.table.Catalog;
 import dev.outsize.internal.table.Engine;
 import dev.outsize.internal.table.Lessons;
-import dev.outsize.internal.table.MemoryBudget;
+import dev.outsize.internal.table.HeapBudget;
 import dev.outsize.internal.table.Settings;
 import dev.outsize.internal.table.TableOptions;
 import dev.outsize.internal.task.Permits;
@@ -269,7 +269,7 @@ public abstract class OutsizeBuilder<B extends OutsizeBuilder<B>> {
                 readOnly,
                 unreadableItemHandler,
                 List.copyOf(metricPublishers),
-                MemoryBudget.lendingTo(alarmListener),
+                HeapBudget.lendingTo(alarmListener),
                 (long) (rowAlarmAt * ItemSize.LIMIT),
                 (long) (itemAlarmAt * maxItemSize),
                 maxConcurrency,
@@ -284,8 +284,8 @@ public abstract class OutsizeBuilder<B extends OutsizeBuilder<B>> {
                 settings,
                 new Catalog(settings, options(tableDefaults), options),
                 cacheBytes == 0 ? PartCache.NONE : PartCache.ofAtMost(cacheBytes),
-                new RecentPointers(),
-                MemoryBudget.of(maxBytesInFlight),
+                new Memory(),
+                HeapBudget.of(maxBytesInFlight),
                 new Lessons(),
                 new CommittedTokens());
     }

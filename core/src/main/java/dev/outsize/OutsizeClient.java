@@ -7,7 +7,7 @@ import dev.outsize.internal.cleanup.TableHolds;
 import dev.outsize.internal.client.EnhancedCalls;
 import dev.outsize.internal.client.ListCalls;
 import dev.outsize.internal.maintenance.TableMaintenance;
-import dev.outsize.internal.operation.UnpackImage;
+import dev.outsize.internal.read.UnpackImage;
 import dev.outsize.internal.store.NewPartsTable;
 import dev.outsize.internal.store.PartsIndex;
 import dev.outsize.internal.table.Engine;

@@ -1,16 +1,16 @@
 package dev.outsize.internal.client;
 
-import dev.outsize.internal.operation.BatchGetItem;
-import dev.outsize.internal.operation.BatchWriteItem;
-import dev.outsize.internal.operation.DeleteItem;
-import dev.outsize.internal.operation.Exchange;
-import dev.outsize.internal.operation.GetItem;
-import dev.outsize.internal.operation.PutItem;
-import dev.outsize.internal.operation.Query;
-import dev.outsize.internal.operation.Scan;
-import dev.outsize.internal.operation.TransactGetItems;
-import dev.outsize.internal.operation.TransactWriteItems;
-import dev.outsize.internal.operation.UpdateItem;
+import dev.outsize.internal.read.BatchGetItem;
+import dev.outsize.internal.write.BatchWriteItem;
+import dev.outsize.internal.write.DeleteItem;
+import dev.outsize.internal.exchange.Exchange;
+import dev.outsize.internal.read.GetItem;
+import dev.outsize.internal.write.PutItem;
+import dev.outsize.internal.read.Query;
+import dev.outsize.internal.read.Scan;
+import dev.outsize.internal.read.TransactGetItems;
+import dev.outsize.internal.write.TransactWriteItems;
+import dev.outsize.internal.write.UpdateItem;
 import dev.outsize.internal.table.Engine;
 import dev.outsize.internal.task.Lazy;
 import dev.outsize.internal.task.Task;

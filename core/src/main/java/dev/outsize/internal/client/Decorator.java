@@ -3,7 +3,7 @@ package dev.outsize.internal.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.outsize.RequestRefusedException;
-import dev.outsize.internal.operation.Exchange;
+import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.table.Engine;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.transport.Stacking;

@@ -6,7 +6,7 @@ import dev.outsize.UnreadableValueException;
 import dev.outsize.UnreadableValueException.Reason;
 import dev.outsize.internal.blob.Chunks;
 import dev.outsize.internal.blob.StoredContent;
-import dev.outsize.internal.cache.Slot;
+import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.format.Disguise;
 import dev.outsize.internal.format.EncryptedRow;
 import dev.outsize.internal.format.Envelope;

@@ -1,8 +1,8 @@
 package dev.outsize.internal.table;
 
-import dev.outsize.internal.cache.CommittedTokens;
-import dev.outsize.internal.cache.PartCache;
-import dev.outsize.internal.cache.RecentPointers;
+import dev.outsize.internal.memory.CommittedTokens;
+import dev.outsize.internal.memory.PartCache;
+import dev.outsize.internal.memory.Memory;
 import dev.outsize.internal.transport.Dynamo;
 
 /** What a client works with. {@code dynamo} is the user's own client, which sees rows as they are stored. */
@@ -11,7 +11,7 @@ public record Engine(
         Settings settings,
         Catalog catalog,
         PartCache cache,
-        RecentPointers recent,
-        MemoryBudget memory,
+        Memory recent,
+        HeapBudget memory,
         Lessons lessons,
         CommittedTokens committed) {}

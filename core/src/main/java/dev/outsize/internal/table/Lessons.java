@@ -1,6 +1,6 @@
 package dev.outsize.internal.table;
 
-import dev.outsize.internal.cache.Slot;
+import dev.outsize.internal.memory.Slot;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;

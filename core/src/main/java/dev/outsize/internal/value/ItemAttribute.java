@@ -1,6 +1,6 @@
 package dev.outsize.internal.value;
 
-import dev.outsize.internal.cache.Slot;
+import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.ItemKey;
 import dev.outsize.internal.store.PackedValue;

@@ -1,7 +1,7 @@
 package dev.outsize.internal.value;
 
-import dev.outsize.internal.cache.RecentPointers;
-import dev.outsize.internal.cache.Slot;
+import dev.outsize.internal.memory.Memory;
+import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.Manifest;
 import dev.outsize.internal.format.Payload;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * storing the value. So a pointer is trusted only for the reuse window after its parts were seen. Using the pointer, or
  * finding its value in the part cache, says nothing about the parts and does not start the window again.
  */
-public record KeptPointers(RecentPointers recent, Settings settings) {
+public record KeptPointers(Memory recent, Settings settings) {
     private static final String LATEST = "latest";
 
     /** The attribute's envelope, if it stands for this very payload. */
@@ -43,7 +43,7 @@ public record KeptPointers(RecentPointers recent, Settings settings) {
     /** The attribute's envelope, if its parts were seen within the window. */
     @Nullable
     Envelope trusted(ItemAttribute attribute) {
-        RecentPointers.Seen last = recent.get(attribute.slot());
+        Memory.Seen last = recent.get(attribute.slot());
         if (last == null) {
             return null;
         }
@@ -78,7 +78,7 @@ public record KeptPointers(RecentPointers recent, Settings settings) {
             return;
         }
         Slot slot = ItemAttribute.of(value).slot();
-        RecentPointers.Seen before = recent.get(slot);
+        Memory.Seen before = recent.get(slot);
         if (before != null && before.envelope().equals(written.pin())) {
             recent.put(slot, value.envelope(), before.at());
         }
@@ -96,7 +96,7 @@ public record KeptPointers(RecentPointers recent, Settings settings) {
 
     /** The last manifest that the attribute was seen to hold. It may be out of date, and says nothing about the parts. */
     public @Nullable Envelope latest(ItemAttribute attribute) {
-        RecentPointers.Seen last = recent.get(attribute.slot(LATEST));
+        Memory.Seen last = recent.get(attribute.slot(LATEST));
         return last == null ? null : last.envelope();
     }
 

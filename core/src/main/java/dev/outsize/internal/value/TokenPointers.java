@@ -1,7 +1,7 @@
 package dev.outsize.internal.value;
 
-import dev.outsize.internal.cache.RecentPointers;
-import dev.outsize.internal.cache.Slot;
+import dev.outsize.internal.memory.Memory;
+import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.Pointer;
 import dev.outsize.internal.format.Sha256;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hashes of the whole payloads of this call's incremental values, whose manifests do not hold them
  */
-record TokenPointers(RecentPointers recent, Clock clock, String token, Map<Envelope, Sha256> hashes) {
+record TokenPointers(Memory recent, Clock clock, String token, Map<Envelope, Sha256> hashes) {
     /** The content type is a blob's, and otherwise empty. */
     @Nullable
     Envelope find(ItemAttribute attribute, Sha256 hash, ValueType type, String contentType) {
@@ -50,7 +50,7 @@ record TokenPointers(RecentPointers recent, Clock clock, String token, Map<Envel
     }
 
     private @Nullable Envelope leased(Slot slot) {
-        RecentPointers.Seen earlier = recent.get(slot);
+        Memory.Seen earlier = recent.get(slot);
         return earlier != null
                         && earlier.envelope().parts().stream()
                                 .allMatch(part -> part.id().deadline().isAfter(clock.instant()))

@@ -2,7 +2,7 @@ package dev.outsize.internal.value;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.outsize.internal.cache.PartCache;
+import dev.outsize.internal.memory.PartCache;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.FormatException;
 import dev.outsize.internal.format.Frames;

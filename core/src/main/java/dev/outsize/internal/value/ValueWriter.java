@@ -8,7 +8,7 @@ import dev.outsize.internal.blob.BlobUpload;
 import dev.outsize.internal.blob.Chunks;
 import dev.outsize.internal.blob.Content;
 import dev.outsize.internal.blob.StoredContent;
-import dev.outsize.internal.cache.Slot;
+import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.Frames;
 import dev.outsize.internal.format.Payload;

@@ -1,0 +1,262 @@
+package dev.outsize.internal.exchange;
+
+import dev.outsize.internal.write.WriteValues;
+import dev.outsize.internal.write.Write;
+import dev.outsize.internal.write.Prepared;
+import static java.util.Objects.requireNonNull;
+
+import dev.outsize.ItemSize;
+import dev.outsize.RequestRefusedException;
+import dev.outsize.UnreadableValueException;
+import dev.outsize.internal.memory.CommittedTokens;
+import dev.outsize.internal.memory.OpenPages;
+import dev.outsize.internal.format.PartId;
+import dev.outsize.internal.format.Printable;
+import dev.outsize.internal.store.Claims;
+import dev.outsize.internal.store.Lease;
+import dev.outsize.internal.store.PackedValue;
+import dev.outsize.internal.store.Stores;
+import dev.outsize.internal.table.Catalog;
+import dev.outsize.internal.table.Engine;
+import dev.outsize.internal.table.Lessons;
+import dev.outsize.internal.table.HeapBudget;
+import dev.outsize.internal.table.Settings;
+import dev.outsize.internal.table.Table;
+import dev.outsize.internal.task.Permits;
+import dev.outsize.internal.task.Task;
+import dev.outsize.internal.task.Unit;
+import dev.outsize.internal.transport.Dynamo;
+import dev.outsize.internal.transport.Meter;
+import dev.outsize.internal.value.KeptPointers;
+import dev.outsize.internal.value.SparseList;
+import dev.outsize.internal.value.ValueReader;
+import dev.outsize.internal.value.ValueWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
+import software.amazon.awssdk.services.dynamodb.model.DynamoDbRequest;
+import software.amazon.awssdk.services.dynamodb.model.GetItemRequest;
+import software.amazon.awssdk.services.dynamodb.model.ReturnConsumedCapacity;
+
+/** One call of the caller's, and all the requests that it takes. */
+public final class Exchange {
+    private static final Set<String> WRITES =
+            Set.of("PutItem", "UpdateItem", "DeleteItem", "BatchWriteItem", "TransactWriteItems");
+
+    final Settings settings;
+    final Catalog catalog;
+    final Dynamo dynamo;
+    final KeptPointers kept;
+    final CallMetrics metrics;
+    final Lessons lessons;
+    final CommittedTokens committed;
+    final Meter meter = new Meter();
+    final OpenPages pages;
+    private final Engine engine;
+    private final long startedNanos = System.nanoTime();
+    private final Dynamo forParts;
+
+    /** Whether this call, or the one whose listener started it, may already hold some of the memory budget. */
+    private volatile boolean holdsMemory = HeapBudget.isLent();
+
+    Exchange(Engine engine, Dynamo dynamo) {
+        this.settings = engine.settings();
+        this.catalog = engine.catalog();
+        this.dynamo = dynamo.withoutBatchLimit();
+        this.forParts = dynamo;
+        this.pages = engine.memory().pages();
+        this.engine = engine;
+        this.lessons = engine.lessons();
+        this.committed = engine.committed();
+        this.kept = new KeptPointers(engine.recent(), settings);
+        this.metrics = new CallMetrics(settings.metricPublishers());
+    }
+
+    /** Carries out a request, and publishes its metrics if it succeeds. */
+    @SuppressWarnings("unchecked") // A task only gives its result, so any task is a task of Object.
+    public static <Q extends DynamoDbRequest> Task<Object> run(
+            Engine engine, Q request, BiFunction<Exchange, Q, ? extends Task<?>> operation) {
+        Exchange exchange = new Exchange(engine, engine.dynamo().onBehalfOf(request));
+        Supplier<Task<Object>> start = () -> (Task<Object>) operation.apply(exchange, request);
+        Task<Object> call = WrittenBytes.of(request, ItemSize.LIMIT) <= ItemSize.LIMIT
+                ? start.get()
+                : exchange.withMemoryToWrite(request, start);
+        return !exchange.metrics.isOn()
+                ? call
+                : call.map(response -> {
+                    exchange.publishMetrics(request);
+                    return response;
+                });
+    }
+
+    private void publishMetrics(DynamoDbRequest request) {
+        String name = request.getClass().getSimpleName().replace("Request", "");
+        boolean metered = WRITES.contains(name)
+                || request.getValueForField("ReturnConsumedCapacity", String.class)
+                        .filter(asked -> !asked.equals("NONE"))
+                        .isPresent();
+        metrics.publish(name, metered ? meter.units() : null);
+    }
+
+    /** A large write holds its bytes from before it packs anything until it ends, so it holds nothing while it waits. */
+    private <T> Task<T> withMemoryToWrite(DynamoDbRequest request, Supplier<Task<T>> call) {
+        return Task.compute(() -> WrittenBytes.of(request, Long.MAX_VALUE))
+                .then(bytes -> withMemory(bytes, () -> {
+                    holdsMemory = true;
+                    return call.get();
+                }));
+    }
+
+    /**
+     * Does the work within the client's memory budget. Work on no more than a plain row could hold never waits, and nor
+     * does a call that holds some of the budget already, since two such calls could wait for each other.
+     */
+    <T> Task<T> withMemory(long bytes, Supplier<Task<T>> work) {
+        if (bytes <= ItemSize.LIMIT) {
+            return work.get();
+        }
+        Permits budget = engine.memory().bytes();
+        return holdsMemory
+                ? budget.overdrawing(bytes, Task.defer(work))
+                : dynamo.holding(budget, bytes, Task.defer(work));
+    }
+
+    Task<Table> table(@Nullable String id) {
+        if (id == null) {
+            throw new RequestRefusedException("The request names no table. Set its tableName.");
+        }
+        metrics.touched(id);
+        return catalog.table(id, dynamo);
+    }
+
+    /** The table, described if the key shows that its schema has left out the sort key. */
+    Task<Table> table(@Nullable String id, Map<String, AttributeValue> key) {
+        return table(id)
+                .then(table -> key.size() > 1 && table.keys().sort() == null ? described(table) : Task.of(table));
+    }
+
+    /** Makes sure of each table's keys, one table at a time. */
+    Task<Unit> tables(List<String> ids) {
+        Task<Unit> all = Task.unit();
+        for (String id : new LinkedHashSet<>(ids)) {
+            all = all.then(before -> table(id).discard());
+        }
+        return all;
+    }
+
+    Task<Table> described(Table table) {
+        return catalog.described(table.id(), dynamo).map(described -> described);
+    }
+
+    /** The item's row as it is stored now, or an empty one. DynamoDB charges for all of it whatever is asked for. */
+    Task<Map<String, AttributeValue>> currentRow(Table table, Write write) {
+        Task<Map<String, AttributeValue>> read = Task.defer(() -> read(table, write));
+        return write.kind() != Write.Kind.PUT
+                ? read
+                : read.recover(
+                        DynamoDbException.class,
+                        failure -> AssumedKeys.recover(
+                                this,
+                                List.of(table),
+                                failure,
+                                described -> read(requireNonNull(described.get(table.id())), write)));
+    }
+
+    private Task<Map<String, AttributeValue>> read(Table table, Write write) {
+        return dynamo.getItem(GetItemRequest.builder()
+                        .tableName(table.id())
+                        .key(
+                                write.kind() == Write.Kind.PUT
+                                        ? table.keys().select(write.attributes())
+                                        : write.attributes())
+                        .consistentRead(true)
+                        .returnConsumedCapacity(ReturnConsumedCapacity.INDEXES)
+                        .build())
+                .map(reply -> {
+                    meter.add(reply.consumedCapacity());
+                    return reply.item();
+                });
+    }
+
+    /** Whether the call has used so much of its time-out that another round of requests would hardly fit. */
+    boolean isOverdue() {
+        Duration used = Duration.ofNanos(System.nanoTime() - startedNanos);
+        return dynamo.timeout()
+                .filter(timeout -> used.compareTo(timeout.multipliedBy(3).dividedBy(4)) > 0)
+                .isPresent();
+    }
+
+    /** A writer for all the values of this call. */
+    ValueWriter writerFor(List<Write> writes) {
+        return ValueWriter.afresh(engine, new Stores(settings, forParts, meter), WriteValues.blobBytes(writes));
+    }
+
+    Task<List<AttributeValue>> read(List<PackedValue> values, Reading reading) {
+        values.forEach(metrics::read);
+        if (reading != Reading.REPLACED) {
+            values.forEach(kept::sawInRow);
+        }
+        return new ValueReader(claims(), engine.cache())
+                .read(values, reading == Reading.CONSISTENT, reading == Reading.REPLACED ? value -> {} : kept::saw)
+                .recover(UnreadableValueException.class, damage -> {
+                    values.forEach(kept::forget);
+                    throw damage;
+                });
+    }
+
+    /** Makes sure that the objects of blobs stay, unless this client has just seen them. */
+    Task<Unit> claim(List<PackedValue> blobs) {
+        return Task.each(blobs, 1, blob -> kept.trusts(blob) ? Task.unit() : claims().claimBlob(blob))
+                .discard();
+    }
+
+    private Claims claims() {
+        return new Claims(new Stores(settings, forParts, meter), catalog, dynamo);
+    }
+
+    /** Fetches the segments of an incremental list that are needed, and no others. */
+    Task<SparseList> open(Table table, Map<String, AttributeValue> row, String attribute, SparseList.Need need) {
+        Function<Table, Task<SparseList>> open = known -> {
+            PackedValue list = PackedValue.parse(
+                    known, row, attribute, requireNonNull(row.get(attribute)), settings.maxItemSize());
+            PackedValue excerpt = SparseList.excerpt(list, need);
+            return withMemory(
+                    excerpt.envelope().length() + need.bytesFor(list),
+                    () -> read(List.of(excerpt), Reading.EVENTUAL)
+                            .then(read -> Task.compute(() -> SparseList.of(list, need, excerpt, read.get(0)))));
+        };
+        return Task.defer(() -> open.apply(table))
+                .recover(
+                        SdkException.class,
+                        failure -> AssumedKeys.recover(
+                                this,
+                                List.of(table),
+                                failure,
+                                described -> open.apply(requireNonNull(described.get(table.id())))));
+    }
+
+    /** Sends the request that makes these writes take effect, within the lease of their parts. */
+    <Q extends DynamoDbRequest, R> Task<R> commit(Q request, List<Prepared> writes, Function<Q, Task<R>> send) {
+        List<PartId> parts = new ArrayList<>(0);
+        writes.forEach(write -> parts.addAll(write.leasedParts()));
+        return Lease.commit(request, parts, send, dynamo, settings);
+    }
+
+    /** The parameters that came before expressions are not rewritten, so they could look into packed values. */
+    void refuseLegacy(@Nullable String table, boolean used, String parameters) {
+        if (used && table != null && !catalog.rules(table).isEmpty()) {
+            throw new RequestRefusedException("Table " + Printable.quote(table) + " has packed attributes, so "
+                    + parameters + " cannot be used on it. Use expressions instead.");
+        }
+    }
+}

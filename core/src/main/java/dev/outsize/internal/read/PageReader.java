@@ -1,0 +1,185 @@
+package dev.outsize.internal.read;
+
+import dev.outsize.internal.exchange.AssumedKeys;
+import dev.outsize.internal.exchange.Exchange;
+import dev.outsize.internal.exchange.Reading;
+import static java.util.Objects.requireNonNull;
+
+import dev.outsize.ItemSize;
+import dev.outsize.internal.memory.OpenPages;
+import dev.outsize.internal.table.DeclaredTable;
+import dev.outsize.internal.table.DescribedTable;
+import dev.outsize.internal.table.Table;
+import dev.outsize.internal.task.Task;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+
+/**
+ * Reads one page of a query or scan, with true counts and a cursor, in bounded memory.
+ *
+ * <p>A page that would unpack to more than its share of memory is asked for once more, with a lower limit, so that
+ * DynamoDB gives the cursor and counts whatever the index and the filter. The pages after it are asked for with a fitting
+ * limit from the start, so that the rest of the overfull page is not paid for each time.
+ */
+final class PageReader<R> {
+    private static final int PAGE_BYTES = 1 << 20;
+
+    private final Exchange exchange;
+    private final PageRequest given;
+    private final PageView view;
+    private final Function<PageRequest, Task<Page<R>>> send;
+
+    /** The most bytes that this page may unpack to, or zero before that has been decided. */
+    private long share;
+
+    PageReader(Exchange exchange, PageRequest given, Table table, Function<PageRequest, Task<Page<R>>> send) {
+        this.exchange = exchange;
+        this.given = given;
+        this.view = new PageView(table, given);
+        this.send = send;
+    }
+
+    Task<Page<R>> read() {
+        Table table = view.table;
+        if (table instanceof DescribedTable described
+                && given.index() != null
+                && !described.facts().indexes().contains(given.index())) {
+            return exchange.catalog
+                    .refresh(table.id(), exchange.dynamo)
+                    .then(waited -> exchange.table(table.id()))
+                    .then(known -> new PageReader<>(exchange, given, known, send).readWithAssumedKeys());
+        }
+        if (table instanceof DeclaredTable
+                && table.options().indexCostAccepted()
+                && given.index() != null
+                && table.mayCopyRows(given.index())) {
+            // Counting past the part rows of an index takes its keys.
+            return exchange.catalog
+                    .described(table.id(), exchange.dynamo)
+                    .then(known -> new PageReader<>(exchange, given, known, send).read());
+        }
+        if (table instanceof DeclaredTable
+                && given.index() != null
+                && given.keyCondition() == null
+                && view.rowFilter.isGuarded()
+                && (view.sent.projection() != null || given.select() != null)) {
+            // The filter may name what the index does not project, which must be neither asked for nor judged.
+            return exchange.catalog
+                    .describedIfPossible(table.id(), exchange.dynamo)
+                    .then(known -> new PageReader<>(exchange, given, known, send).readWithAssumedKeys());
+        }
+        return readWithAssumedKeys();
+    }
+
+    private Task<Page<R>> readWithAssumedKeys() {
+        Table table = view.table;
+        return readAfterPrevious()
+                .recover(
+                        SdkException.class,
+                        failure -> AssumedKeys.recover(
+                                exchange,
+                                List.of(table),
+                                failure,
+                                described -> new PageReader<>(
+                                                exchange, given, requireNonNull(described.get(table.id())), send)
+                                        .read()));
+    }
+
+    private Task<Page<R>> readAfterPrevious() {
+        return Task.defer(() -> {
+            Optional<OpenPages.ShortPage> previous = exchange.pages.begin(() -> hashOfRequestFrom(given.startKey()));
+            return Task.defer(() -> read(previous.map(page -> page.nextLimit(share()))
+                            .filter(limit -> given.limit() == null || limit < given.limit())
+                            .orElse(given.limit())))
+                    .andFinally(exchange.pages::end);
+        });
+    }
+
+    private int hashOfRequestFrom(Map<String, AttributeValue> start) {
+        return Objects.hash(view.table.id(), given.from(start, null));
+    }
+
+    private long share() {
+        if (share == 0) {
+            share = Math.min(exchange.settings.maxItemSize(), exchange.pages.share());
+        }
+        return share;
+    }
+
+    private Task<Page<R>> read(@Nullable Integer limit) {
+        return gather(new Tally(), given.startKey(), limit).then(page -> {
+            if (given.countsOnly() && !view.rowFilter.isGuarded()) {
+                return Task.of(new Page<>(page.response(), null, page.count(), page.scanned(), page.lastKey()));
+            }
+            if (!given.countsOnly() && view.isAnswered(page)) {
+                return Task.of(page);
+            }
+            Table table = view.table;
+            if (table.keys().sort() != null
+                    || table instanceof DescribedTable
+                    || page.rows().stream().noneMatch(StoredRow::hasPointers)) {
+                return unpack(table, page, limit);
+            }
+            // Parts are found by the item's whole key, of which the schema may have left out the sort key.
+            return exchange.catalog
+                    .described(table.id(), exchange.dynamo)
+                    .then(described -> described.keys().equals(table.keys())
+                            ? unpack(described, page, limit)
+                            : new PageReader<>(exchange, given, described, send).read());
+        });
+    }
+
+    private static final class Tally {
+        final List<Map<String, AttributeValue>> items = new ArrayList<>();
+        int count;
+        int scanned;
+        long bytes;
+    }
+
+    /** Reads on where part rows have used up some of the caller's limit. */
+    private Task<Page<R>> gather(Tally tally, Map<String, AttributeValue> start, @Nullable Integer limit) {
+        return send.apply(view.sent.from(start, limit)).then(raw -> {
+            Page<R> page = view.withoutOwnRows(raw);
+            tally.items.addAll(page.rows());
+            tally.count += page.count();
+            tally.scanned += page.scanned();
+            if (limit != null
+                    && page.scanned() < Math.min(limit, raw.scanned())
+                    && !page.lastKey().isEmpty()) {
+                tally.bytes += page.rows().stream().mapToLong(ItemSize::of).sum();
+                if (tally.bytes < PAGE_BYTES) {
+                    return gather(tally, page.lastKey(), limit - page.scanned());
+                }
+            }
+            return Task.of(new Page<>(page.response(), tally.items, tally.count, tally.scanned, page.lastKey()));
+        });
+    }
+
+    private Task<Page<R>> unpack(Table table, Page<R> page, @Nullable Integer limit) {
+        RowFilter.Candidates candidates = view.rowFilter.candidates(table, page.rows(), view.projection);
+        List<StoredRow> rows = candidates.toUnpack();
+        int fitting = Unpacker.fitting(rows, share(), exchange.settings);
+        if (fitting < rows.size()) {
+            // A limit counts the rows that a filter drops too, so this one lets no more through than fit.
+            return read(fitting);
+        }
+        return candidates.matches(exchange, Reading.of(given.consistent())).map(items -> {
+            boolean endedEarly = limit != null && !limit.equals(given.limit()) && page.scanned() >= limit;
+            if (endedEarly && !page.lastKey().isEmpty()) {
+                exchange.pages.endedEarly(
+                        hashOfRequestFrom(page.lastKey()),
+                        page.scanned(),
+                        Unpacker.unpackedBytes(rows, exchange.settings));
+            }
+            return new Page<>(
+                    page.response(), given.countsOnly() ? null : items, items.size(), page.scanned(), page.lastKey());
+        });
+    }
+}

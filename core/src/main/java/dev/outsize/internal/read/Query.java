@@ -1,0 +1,79 @@
+package dev.outsize.internal.read;
+
+import dev.outsize.internal.exchange.Exchange;
+import dev.outsize.internal.task.Task;
+import dev.outsize.internal.transport.Stacking;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.dynamodb.model.ConsumedCapacity;
+import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
+import software.amazon.awssdk.services.dynamodb.model.QueryResponse;
+
+/** {@code Query}, of a table or an index. */
+public final class Query {
+    private Query() {}
+
+    public static Task<QueryResponse> run(Exchange exchange, QueryRequest request) {
+        boolean legacy = request.hasKeyConditions() || request.hasQueryFilter() || request.hasAttributesToGet();
+        exchange.refuseLegacy(request.tableName(), legacy, "KeyConditions, QueryFilter and AttributesToGet");
+        PageRequest given = new PageRequest(
+                request.indexName(),
+                request.keyConditionExpression(),
+                request.filterExpression(),
+                request.projectionExpression(),
+                request.selectAsString(),
+                request.expressionAttributeNames(),
+                request.expressionAttributeValues(),
+                request.limit(),
+                request.exclusiveStartKey(),
+                Boolean.TRUE.equals(request.consistentRead()),
+                legacy);
+        return exchange.table(request.tableName())
+                .then(table -> new PageReader<>(exchange, given, table, sent -> send(exchange, request, sent))
+                        .read()
+                        .map(page ->
+                                answer(page, exchange.meter.total(table.name(), request.returnConsumedCapacity()))));
+    }
+
+    /**
+     * The SDK copies every item of a reply that is rebuilt, so one that has not changed is handed on as it is. It needs no
+     * {@linkplain Stacking signature}, since it hides nothing. A query for part rows comes back empty, and is signed.
+     */
+    private static QueryResponse answer(Page<QueryResponse> page, @Nullable ConsumedCapacity capacity) {
+        QueryResponse reply = page.response();
+        if (!page.rows().isEmpty()
+                && page.equals(pageOf(reply))
+                && Objects.equals(capacity, reply.consumedCapacity())) {
+            return reply;
+        }
+        return Stacking.signed(reply.toBuilder())
+                .items(page.items())
+                .count(page.count())
+                .scannedCount(page.scanned())
+                .lastEvaluatedKey(page.lastKey())
+                .consumedCapacity(capacity)
+                .build();
+    }
+
+    private static Page<QueryResponse> pageOf(QueryResponse reply) {
+        return new Page<>(reply, reply.items(), reply.count(), reply.scannedCount(), reply.lastEvaluatedKey());
+    }
+
+    private static Task<Page<QueryResponse>> send(Exchange exchange, QueryRequest request, PageRequest sent) {
+        return exchange.dynamo
+                .query(request.toBuilder()
+                        .keyConditionExpression(sent.keyCondition())
+                        .filterExpression(sent.filter())
+                        .projectionExpression(sent.projection())
+                        .select(sent.select())
+                        .expressionAttributeNames(sent.names())
+                        .expressionAttributeValues(sent.values())
+                        .limit(sent.limit())
+                        .exclusiveStartKey(sent.startKey())
+                        .build())
+                .map(reply -> {
+                    exchange.meter.add(reply.consumedCapacity());
+                    return pageOf(reply);
+                });
+    }
+}
