@@ -3,13 +3,12 @@ package dev.outsize;
 import static java.util.Objects.requireNonNull;
 
 import dev.outsize.internal.alarm.Alarms;
-import dev.outsize.internal.memory.CommittedTokens;
-import dev.outsize.internal.memory.PartCache;
-import dev.outsize.internal.memory.Memory;
 import dev.outsize.internal.format.Codecs;
+import dev.outsize.internal.memory.Memory;
+import dev.outsize.internal.memory.PartCache;
+import dev.outsize.internal.memory.Turns;
 import dev.outsize.internal.table.Catalog;
 import dev.outsize.internal.table.Engine;
-import dev.outsize.internal.table.Lessons;
 import dev.outsize.internal.table.HeapBudget;
 import dev.outsize.internal.table.Settings;
 import dev.outsize.internal.table.TableOptions;
@@ -285,9 +284,8 @@ public abstract class OutsizeBuilder<B extends OutsizeBuilder<B>> {
                 new Catalog(settings, options(tableDefaults), options),
                 cacheBytes == 0 ? PartCache.NONE : PartCache.ofAtMost(cacheBytes),
                 new Memory(),
-                HeapBudget.of(maxBytesInFlight),
-                new Lessons(),
-                new CommittedTokens());
+                new Turns(),
+                HeapBudget.of(maxBytesInFlight));
     }
 
     private static TableOptions options(Consumer<TableSettings> configure) {

@@ -1,19 +1,19 @@
 package dev.outsize.internal.client;
 
-import dev.outsize.internal.read.BatchGetItem;
-import dev.outsize.internal.write.BatchWriteItem;
-import dev.outsize.internal.write.DeleteItem;
 import dev.outsize.internal.exchange.Exchange;
+import dev.outsize.internal.read.BatchGetItem;
 import dev.outsize.internal.read.GetItem;
-import dev.outsize.internal.write.PutItem;
 import dev.outsize.internal.read.Query;
 import dev.outsize.internal.read.Scan;
 import dev.outsize.internal.read.TransactGetItems;
-import dev.outsize.internal.write.TransactWriteItems;
-import dev.outsize.internal.write.UpdateItem;
 import dev.outsize.internal.table.Engine;
 import dev.outsize.internal.task.Lazy;
 import dev.outsize.internal.task.Task;
+import dev.outsize.internal.write.BatchWriteItem;
+import dev.outsize.internal.write.DeleteItem;
+import dev.outsize.internal.write.PutItem;
+import dev.outsize.internal.write.TransactWriteItems;
+import dev.outsize.internal.write.UpdateItem;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;

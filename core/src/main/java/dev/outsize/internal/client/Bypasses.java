@@ -1,16 +1,16 @@
 package dev.outsize.internal.client;
 
-import dev.outsize.internal.exchange.Exchange;
-import dev.outsize.internal.read.StoredRow;
 import dev.outsize.OutsizeException;
 import dev.outsize.PackedAttributeException;
 import dev.outsize.RequestRefusedException;
+import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.expression.ConditionExpression;
 import dev.outsize.internal.expression.Placeholders;
 import dev.outsize.internal.expression.Projection;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.PartRow;
 import dev.outsize.internal.format.Printable;
+import dev.outsize.internal.read.StoredRow;
 import dev.outsize.internal.table.Packing;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.transport.SdkFeatures;

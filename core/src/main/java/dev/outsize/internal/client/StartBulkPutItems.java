@@ -1,7 +1,7 @@
 package dev.outsize.internal.client;
 
-import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.RequestRefusedException;
+import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.task.Task;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;

@@ -20,11 +20,11 @@ import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
  * Recovers a read that went by a schema's keys, which need not be the table's: a class may be keyed for an index. Asking
  * first would cost every client a request, so the table is described only after a failure that wrong keys can cause.
  */
-final class AssumedKeys {
+public final class AssumedKeys {
     private AssumedKeys() {}
 
     /** Runs the read again, with the tables described, if any of them has other keys than were assumed. */
-    static <T> Task<T> recover(
+    public static <T> Task<T> recover(
             Exchange exchange, List<Table> tables, SdkException failure, Function<Map<String, Table>, Task<T>> again) {
         Map<String, Table> assumed = new LinkedHashMap<>();
         tables.stream()

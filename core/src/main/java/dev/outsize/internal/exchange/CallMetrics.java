@@ -20,7 +20,7 @@ import software.amazon.awssdk.metrics.MetricPublisher;
 import software.amazon.awssdk.metrics.SdkMetric;
 
 /** Collects the metrics of one call. With no publisher it does nothing. */
-final class CallMetrics {
+public final class CallMetrics {
     private static final Logger LOG = LoggerFactory.getLogger(OutsizeMetric.class);
 
     private final List<MetricPublisher> publishers;
@@ -34,7 +34,7 @@ final class CallMetrics {
         this.collector = publishers.isEmpty() ? null : MetricCollector.create("OutsizeCall");
     }
 
-    boolean isOn() {
+    public boolean isOn() {
         return collector != null;
     }
 
@@ -46,7 +46,7 @@ final class CallMetrics {
         }
     }
 
-    void written(Footprint item, Footprint row, List<WrittenValue> values, int alarms) {
+    public void written(Footprint item, Footprint row, List<WrittenValue> values, int alarms) {
         if (collector == null) {
             return;
         }
@@ -66,11 +66,11 @@ final class CallMetrics {
     }
 
     /** Counts rows for which the client evaluated an expression in DynamoDB's place. */
-    synchronized void evaluated(int rows) {
+    public synchronized void evaluated(int rows) {
         evaluations += rows;
     }
 
-    synchronized void retried() {
+    public synchronized void retried() {
         retries++;
     }
 

@@ -1,24 +1,19 @@
 package dev.outsize.internal.exchange;
 
-import dev.outsize.internal.write.WriteValues;
-import dev.outsize.internal.write.Write;
-import dev.outsize.internal.write.Prepared;
 import static java.util.Objects.requireNonNull;
 
 import dev.outsize.ItemSize;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.UnreadableValueException;
-import dev.outsize.internal.memory.CommittedTokens;
-import dev.outsize.internal.memory.OpenPages;
-import dev.outsize.internal.format.PartId;
 import dev.outsize.internal.format.Printable;
+import dev.outsize.internal.memory.Memory;
+import dev.outsize.internal.memory.OpenPages;
+import dev.outsize.internal.memory.Turns;
 import dev.outsize.internal.store.Claims;
-import dev.outsize.internal.store.Lease;
 import dev.outsize.internal.store.PackedValue;
 import dev.outsize.internal.store.Stores;
 import dev.outsize.internal.table.Catalog;
 import dev.outsize.internal.table.Engine;
-import dev.outsize.internal.table.Lessons;
 import dev.outsize.internal.table.HeapBudget;
 import dev.outsize.internal.table.Settings;
 import dev.outsize.internal.table.Table;
@@ -32,8 +27,6 @@ import dev.outsize.internal.value.SparseList;
 import dev.outsize.internal.value.ValueReader;
 import dev.outsize.internal.value.ValueWriter;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,7 +36,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
-import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
 import software.amazon.awssdk.services.dynamodb.model.DynamoDbRequest;
 import software.amazon.awssdk.services.dynamodb.model.GetItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.ReturnConsumedCapacity;
@@ -53,15 +45,15 @@ public final class Exchange {
     private static final Set<String> WRITES =
             Set.of("PutItem", "UpdateItem", "DeleteItem", "BatchWriteItem", "TransactWriteItems");
 
-    final Settings settings;
-    final Catalog catalog;
-    final Dynamo dynamo;
-    final KeptPointers kept;
-    final CallMetrics metrics;
-    final Lessons lessons;
-    final CommittedTokens committed;
-    final Meter meter = new Meter();
-    final OpenPages pages;
+    public final Settings settings;
+    public final Catalog catalog;
+    public final Dynamo dynamo;
+    public final KeptPointers kept;
+    public final CallMetrics metrics;
+    public final Memory memory;
+    public final Turns turns;
+    public final Meter meter;
+    public final OpenPages pages;
     private final Engine engine;
     private final long startedNanos = System.nanoTime();
     private final Dynamo forParts;
@@ -69,16 +61,17 @@ public final class Exchange {
     /** Whether this call, or the one whose listener started it, may already hold some of the memory budget. */
     private volatile boolean holdsMemory = HeapBudget.isLent();
 
-    Exchange(Engine engine, Dynamo dynamo) {
+    public Exchange(Engine engine, Dynamo dynamo, Meter meter) {
+        this.meter = meter;
         this.settings = engine.settings();
         this.catalog = engine.catalog();
         this.dynamo = dynamo.withoutBatchLimit();
         this.forParts = dynamo;
-        this.pages = engine.memory().pages();
+        this.pages = engine.heap().pages();
         this.engine = engine;
-        this.lessons = engine.lessons();
-        this.committed = engine.committed();
-        this.kept = new KeptPointers(engine.recent(), settings);
+        this.memory = engine.memory();
+        this.turns = engine.turns();
+        this.kept = new KeptPointers(memory, settings);
         this.metrics = new CallMetrics(settings.metricPublishers());
     }
 
@@ -86,7 +79,7 @@ public final class Exchange {
     @SuppressWarnings("unchecked") // A task only gives its result, so any task is a task of Object.
     public static <Q extends DynamoDbRequest> Task<Object> run(
             Engine engine, Q request, BiFunction<Exchange, Q, ? extends Task<?>> operation) {
-        Exchange exchange = new Exchange(engine, engine.dynamo().onBehalfOf(request));
+        Exchange exchange = new Exchange(engine, engine.dynamo().onBehalfOf(request), new Meter());
         Supplier<Task<Object>> start = () -> (Task<Object>) operation.apply(exchange, request);
         Task<Object> call = WrittenBytes.of(request, ItemSize.LIMIT) <= ItemSize.LIMIT
                 ? start.get()
@@ -121,17 +114,17 @@ public final class Exchange {
      * Does the work within the client's memory budget. Work on no more than a plain row could hold never waits, and nor
      * does a call that holds some of the budget already, since two such calls could wait for each other.
      */
-    <T> Task<T> withMemory(long bytes, Supplier<Task<T>> work) {
+    public <T> Task<T> withMemory(long bytes, Supplier<Task<T>> work) {
         if (bytes <= ItemSize.LIMIT) {
             return work.get();
         }
-        Permits budget = engine.memory().bytes();
+        Permits budget = engine.heap().bytes();
         return holdsMemory
                 ? budget.overdrawing(bytes, Task.defer(work))
                 : dynamo.holding(budget, bytes, Task.defer(work));
     }
 
-    Task<Table> table(@Nullable String id) {
+    public Task<Table> table(@Nullable String id) {
         if (id == null) {
             throw new RequestRefusedException("The request names no table. Set its tableName.");
         }
@@ -140,45 +133,20 @@ public final class Exchange {
     }
 
     /** The table, described if the key shows that its schema has left out the sort key. */
-    Task<Table> table(@Nullable String id, Map<String, AttributeValue> key) {
+    public Task<Table> table(@Nullable String id, Map<String, AttributeValue> key) {
         return table(id)
                 .then(table -> key.size() > 1 && table.keys().sort() == null ? described(table) : Task.of(table));
     }
 
-    /** Makes sure of each table's keys, one table at a time. */
-    Task<Unit> tables(List<String> ids) {
-        Task<Unit> all = Task.unit();
-        for (String id : new LinkedHashSet<>(ids)) {
-            all = all.then(before -> table(id).discard());
-        }
-        return all;
-    }
-
-    Task<Table> described(Table table) {
+    public Task<Table> described(Table table) {
         return catalog.described(table.id(), dynamo).map(described -> described);
     }
 
-    /** The item's row as it is stored now, or an empty one. DynamoDB charges for all of it whatever is asked for. */
-    Task<Map<String, AttributeValue>> currentRow(Table table, Write write) {
-        Task<Map<String, AttributeValue>> read = Task.defer(() -> read(table, write));
-        return write.kind() != Write.Kind.PUT
-                ? read
-                : read.recover(
-                        DynamoDbException.class,
-                        failure -> AssumedKeys.recover(
-                                this,
-                                List.of(table),
-                                failure,
-                                described -> read(requireNonNull(described.get(table.id())), write)));
-    }
-
-    private Task<Map<String, AttributeValue>> read(Table table, Write write) {
+    /** An item's row as it is stored now, or an empty one. DynamoDB charges for all of it whatever is asked for. */
+    public Task<Map<String, AttributeValue>> currentRow(String tableId, Map<String, AttributeValue> key) {
         return dynamo.getItem(GetItemRequest.builder()
-                        .tableName(table.id())
-                        .key(
-                                write.kind() == Write.Kind.PUT
-                                        ? table.keys().select(write.attributes())
-                                        : write.attributes())
+                        .tableName(tableId)
+                        .key(key)
                         .consistentRead(true)
                         .returnConsumedCapacity(ReturnConsumedCapacity.INDEXES)
                         .build())
@@ -189,7 +157,7 @@ public final class Exchange {
     }
 
     /** Whether the call has used so much of its time-out that another round of requests would hardly fit. */
-    boolean isOverdue() {
+    public boolean isOverdue() {
         Duration used = Duration.ofNanos(System.nanoTime() - startedNanos);
         return dynamo.timeout()
                 .filter(timeout -> used.compareTo(timeout.multipliedBy(3).dividedBy(4)) > 0)
@@ -197,11 +165,11 @@ public final class Exchange {
     }
 
     /** A writer for all the values of this call. */
-    ValueWriter writerFor(List<Write> writes) {
-        return ValueWriter.afresh(engine, new Stores(settings, forParts, meter), WriteValues.blobBytes(writes));
+    public ValueWriter writer(long blobBytes) {
+        return ValueWriter.afresh(engine, new Stores(settings, forParts, meter), blobBytes);
     }
 
-    Task<List<AttributeValue>> read(List<PackedValue> values, Reading reading) {
+    public Task<List<AttributeValue>> read(List<PackedValue> values, Reading reading) {
         values.forEach(metrics::read);
         if (reading != Reading.REPLACED) {
             values.forEach(kept::sawInRow);
@@ -215,7 +183,7 @@ public final class Exchange {
     }
 
     /** Makes sure that the objects of blobs stay, unless this client has just seen them. */
-    Task<Unit> claim(List<PackedValue> blobs) {
+    public Task<Unit> claim(List<PackedValue> blobs) {
         return Task.each(blobs, 1, blob -> kept.trusts(blob) ? Task.unit() : claims().claimBlob(blob))
                 .discard();
     }
@@ -225,7 +193,7 @@ public final class Exchange {
     }
 
     /** Fetches the segments of an incremental list that are needed, and no others. */
-    Task<SparseList> open(Table table, Map<String, AttributeValue> row, String attribute, SparseList.Need need) {
+    public Task<SparseList> open(Table table, Map<String, AttributeValue> row, String attribute, SparseList.Need need) {
         Function<Table, Task<SparseList>> open = known -> {
             PackedValue list = PackedValue.parse(
                     known, row, attribute, requireNonNull(row.get(attribute)), settings.maxItemSize());
@@ -245,15 +213,8 @@ public final class Exchange {
                                 described -> open.apply(requireNonNull(described.get(table.id())))));
     }
 
-    /** Sends the request that makes these writes take effect, within the lease of their parts. */
-    <Q extends DynamoDbRequest, R> Task<R> commit(Q request, List<Prepared> writes, Function<Q, Task<R>> send) {
-        List<PartId> parts = new ArrayList<>(0);
-        writes.forEach(write -> parts.addAll(write.leasedParts()));
-        return Lease.commit(request, parts, send, dynamo, settings);
-    }
-
     /** The parameters that came before expressions are not rewritten, so they could look into packed values. */
-    void refuseLegacy(@Nullable String table, boolean used, String parameters) {
+    public void refuseLegacy(@Nullable String table, boolean used, String parameters) {
         if (used && table != null && !catalog.rules(table).isEmpty()) {
             throw new RequestRefusedException("Table " + Printable.quote(table) + " has packed attributes, so "
                     + parameters + " cannot be used on it. Use expressions instead.");

@@ -14,7 +14,7 @@ import software.amazon.awssdk.services.dynamodb.model.TransactWriteItemsRequest;
 import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
 
 /** Estimates the bytes that a request writes. It refuses nothing, since the operation reports what is wrong. */
-final class WrittenBytes {
+public final class WrittenBytes {
     private static final int ELEMENT_BYTES = 8;
     private static final int MAX_DEPTH = 32;
 
@@ -26,7 +26,7 @@ final class WrittenBytes {
     }
 
     /** Stops counting once it is past {@code enough}, so that a first look is quick enough for an event loop. */
-    static long of(DynamoDbRequest request, long enough) {
+    public static long of(DynamoDbRequest request, long enough) {
         WrittenBytes count = new WrittenBytes(enough);
         if (request instanceof PutItemRequest put) {
             count.add(put.item());
@@ -50,7 +50,7 @@ final class WrittenBytes {
         return count.bytes;
     }
 
-    static long of(Map<String, AttributeValue> values, long enough) {
+    public static long of(Map<String, AttributeValue> values, long enough) {
         WrittenBytes count = new WrittenBytes(enough);
         count.add(values);
         return count.bytes;

@@ -113,6 +113,11 @@ public record UpdateExpression(String text, List<Action> actions) {
         return CACHE.get(text);
     }
 
+    /** Whether DynamoDB takes an update of this length. A rewrite adds no operator. */
+    public static boolean fits(@Nullable String text) {
+        return text == null || text.length() <= Parser.MAX_BYTES;
+    }
+
     /** Puts the texts of actions together. */
     public static final class Builder {
         private final Map<Clause, StringJoiner> clauses = new EnumMap<>(Clause.class);

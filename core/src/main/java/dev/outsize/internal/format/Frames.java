@@ -9,6 +9,7 @@ import dev.outsize.internal.task.Unit;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /** A payload cut into frames, which are packed and unpacked side by side. */
@@ -23,6 +24,7 @@ public final class Frames {
     private static final int LONGEST_SINGLE = 400 << 10;
 
     private static final int QUICK_LENGTH = 256 << 10;
+    private static final int GZIP_TIME_AT = 4;
 
     /** How hard to try to compress. */
     public enum Effort {
@@ -158,6 +160,23 @@ public final class Frames {
                 frames.size() == 1
                         ? new Envelope.Inline(false, frames.get(0).block())
                         : new Envelope.Inline(true, ByteBuffer.wrap(stored().copy(0, storedLength()))));
+    }
+
+    /**
+     * The same frames with a number in the first gzip header's time field, which every reader ignores. Other codecs have no such
+     * room, so the result is then empty.
+     */
+    public Optional<Frames> withNonce(int nonce) {
+        Frame first = frames.get(0);
+        if (codec != Codec.GZIP || !first.isCompressed()) {
+            return Optional.empty();
+        }
+        List<Frame> marked = new ArrayList<>(frames);
+        ByteBuffer block = ByteBuffer.allocate(first.block().remaining())
+                .put(first.block().duplicate())
+                .flip();
+        marked.set(0, new Frame(first.length(), block.putInt(GZIP_TIME_AT, nonce)));
+        return Optional.of(new Frames(codec, type, marked));
     }
 
     public Envelope envelope(Envelope.Body body) {

@@ -1,34 +1,32 @@
 package dev.outsize.internal.maintenance;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.outsize.ItemTooLargeException;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.UnreadableValueException;
-import dev.outsize.internal.expression.Placeholders;
-import dev.outsize.internal.store.Lease;
+import dev.outsize.WriteConflictException;
+import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.task.Task;
-import dev.outsize.internal.task.Unit;
-import dev.outsize.internal.transport.Batches;
-import dev.outsize.internal.transport.Dynamo;
 import dev.outsize.internal.transport.Refusals;
 import dev.outsize.internal.value.WrittenValue;
+import dev.outsize.internal.write.Basis;
+import dev.outsize.internal.write.Change;
+import dev.outsize.internal.write.Commit;
+import dev.outsize.internal.write.Prepared;
+import dev.outsize.internal.write.Stored;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
-import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
 import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
-import software.amazon.awssdk.services.dynamodb.model.GetItemRequest;
-import software.amazon.awssdk.services.dynamodb.model.ReturnConsumedCapacity;
 import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
 
 /**
- * Replaces stored values with other forms of themselves, each on the condition that it has not changed. That is a write
- * like any other: parts first, then the commit within their lease, and nothing deleted.
+ * Replaces stored values with other forms of themselves, each on the condition that it has not changed. That is a {@link Commit} like any other.
  */
 record Migration(BiFunction<JobContext, Map<String, AttributeValue>, Task<List<Migration.Replacement>>> rewrite)
         implements ScanningJob.Work {
@@ -58,7 +56,15 @@ record Migration(BiFunction<JobContext, Map<String, AttributeValue>, Task<List<M
 
     @Override
     public Task<ScanningJob.Result> apply(JobContext job, Map<String, AttributeValue> row) {
-        return attempt(job, row, 1)
+        return migrate(job, row)
+                .recover(
+                        WriteConflictException.class,
+                        conflict -> refused(
+                                job,
+                                row,
+                                "KEPT_CHANGING",
+                                "The " + job.table().describe(row) + " changed " + MAX_ATTEMPTS
+                                        + " times while it was being migrated. Run the migration again."))
                 .recover(
                         UnreadableValueException.class,
                         damage -> Task.of(ScanningJob.Result.of(job.problem(row, damage))))
@@ -80,80 +86,45 @@ record Migration(BiFunction<JobContext, Map<String, AttributeValue>, Task<List<M
                 });
     }
 
-    private Task<ScanningJob.Result> attempt(JobContext job, Map<String, AttributeValue> row, int attempt) {
-        return Task.defer(() -> rewrite.apply(job, row)).then(replacements -> {
-            if (replacements.isEmpty() || job.dryRun()) {
-                return Task.of(replacements.isEmpty() ? ScanningJob.Result.UNAFFECTED : ScanningJob.Result.AFFECTED);
-            }
-            return Task.each(Batches.cut(replacements, VALUES_PER_UPDATE), 1, some -> replace(job, row, some))
-                    .map(done -> ScanningJob.Result.AFFECTED)
-                    .recover(ConditionalCheckFailedException.class, changed -> again(job, row, attempt));
-        });
+    private Task<ScanningJob.Result> migrate(JobContext job, Map<String, AttributeValue> row) {
+        if (job.dryRun()) {
+            return Task.defer(() -> rewrite.apply(job, row)).map(replacements -> resultOf(!replacements.isEmpty()));
+        }
+        Exchange exchange = new Exchange(job.engine(), job.engine().dynamo(), job.meter());
+        Task<Map<String, AttributeValue>> current = Task.defer(
+                () -> exchange.currentRow(job.table().id(), job.table().keys().select(row)));
+        AtomicBoolean more = new AtomicBoolean();
+        Change change = basis -> (basis.row() == null ? current : Task.of(basis.row()))
+                .then(seen -> (seen.isEmpty() ? Task.of(List.<Replacement>of()) : rewrite.apply(job, seen))
+                        .map(replacements -> {
+                            more.set(replacements.size() > VALUES_PER_UPDATE);
+                            List<Replacement> some =
+                                    replacements.subList(0, Math.min(replacements.size(), VALUES_PER_UPDATE));
+                            return Prepared.replacing(
+                                    job.table(),
+                                    seen,
+                                    some.stream().collect(Collectors.toMap(Replacement::attribute, Replacement::value)),
+                                    some.stream()
+                                            .map(Replacement::written)
+                                            .filter(Objects::nonNull)
+                                            .toList());
+                        }));
+        Function<Stored, Task<Boolean>> send = stored -> stored.request(0).update() == null
+                ? Task.of(false)
+                : stored.send(stored.request(0).into(UpdateItemRequest.builder()), exchange.dynamo::updateItem)
+                        .map(reply -> {
+                            job.meter().add(reply.consumedCapacity());
+                            return true;
+                        });
+        return Task.defer(() ->
+                        new Commit<>(exchange, job.writer(), List.of(change), send, MAX_ATTEMPTS).run(Basis.of(row)))
+                .then(done -> more.get()
+                        ? current.then(rest -> migrate(job, rest)).map(rest -> ScanningJob.Result.AFFECTED)
+                        : Task.of(resultOf(Boolean.TRUE.equals(done.reply()))));
     }
 
-    private Task<ScanningJob.Result> again(JobContext job, Map<String, AttributeValue> row, int attempt) {
-        if (attempt == MAX_ATTEMPTS) {
-            return refused(
-                    job,
-                    row,
-                    "KEPT_CHANGING",
-                    "The " + job.table().describe(row) + " changed " + MAX_ATTEMPTS
-                            + " times while it was being migrated. Run the migration again.");
-        }
-        return job.engine()
-                .dynamo()
-                .getItem(GetItemRequest.builder()
-                        .tableName(job.table().id())
-                        .key(job.table().keys().select(row))
-                        .consistentRead(true)
-                        .returnConsumedCapacity(ReturnConsumedCapacity.TOTAL)
-                        .build())
-                .then(reply -> {
-                    job.meter().add(reply.consumedCapacity());
-                    return reply.hasItem()
-                            ? attempt(job, reply.item(), attempt + 1)
-                            : Task.of(ScanningJob.Result.UNAFFECTED);
-                });
-    }
-
-    private static Task<Unit> replace(JobContext job, Map<String, AttributeValue> row, List<Replacement> replacements) {
-        Placeholders placeholders = new Placeholders(Map.of(), Map.of());
-        StringJoiner update = new StringJoiner(", ", "SET ", "");
-        StringJoiner condition = new StringJoiner(" AND ");
-
-        for (Replacement replacement : replacements) {
-            String name = placeholders.addName(replacement.attribute());
-            update.add(name + " = " + placeholders.addValue(replacement.value()));
-            condition.add(name + " = " + placeholders.addValue(requireNonNull(row.get(replacement.attribute()))));
-        }
-        UpdateItemRequest commit = UpdateItemRequest.builder()
-                .tableName(job.table().id())
-                .key(job.table().keys().select(row))
-                .updateExpression(update.toString())
-                .conditionExpression(condition.toString())
-                .expressionAttributeNames(placeholders.names(update.toString()))
-                .expressionAttributeValues(placeholders.values(update.toString(), condition.toString()))
-                .returnConsumedCapacity(ReturnConsumedCapacity.TOTAL)
-                .build();
-        Dynamo dynamo = job.engine().dynamo();
-        List<WrittenValue> written = replacements.stream()
-                .map(Replacement::written)
-                .filter(Objects::nonNull)
-                .toList();
-        return job.writer()
-                .store(written)
-                .then(stored -> Lease.commit(
-                        commit,
-                        written.stream()
-                                .flatMap(value -> value.leased().stream())
-                                .toList(),
-                        dynamo::updateItem,
-                        dynamo,
-                        job.settings()))
-                .map(reply -> {
-                    job.meter().add(reply.consumedCapacity());
-                    return Unit.UNIT;
-                });
+    private static ScanningJob.Result resultOf(boolean affected) {
+        return affected ? ScanningJob.Result.AFFECTED : ScanningJob.Result.UNAFFECTED;
     }
 
     private static Task<ScanningJob.Result> refused(

@@ -10,6 +10,7 @@ import dev.outsize.internal.blob.BlobTokens;
 import dev.outsize.internal.blob.Content;
 import dev.outsize.internal.blob.StoredContent;
 import dev.outsize.internal.foreign.ForeignValues;
+import dev.outsize.internal.format.EncryptedRow;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.Frames;
 import dev.outsize.internal.format.Manifest;
@@ -117,6 +118,11 @@ final class Rewrites {
                 .then(plan -> {
                     List<Task<Replacement>> replacements = new ArrayList<>();
                     for (Candidate each : plan.packed()) {
+                        if (EncryptedRow.isEncrypted(row)) {
+                            throw new RequestRefusedException(
+                                    "The " + table.describe(row)
+                                            + " is encrypted and signed, so packing it could break its signature. Get and put it with the program that has its key.");
+                        }
                         gzip.requireKnown(table, row, each.attribute());
                         plain.remove(each.attribute());
                         replacements.add(job.writer()

@@ -6,7 +6,6 @@ import dev.outsize.UnreadableValueException;
 import dev.outsize.UnreadableValueException.Reason;
 import dev.outsize.internal.blob.Chunks;
 import dev.outsize.internal.blob.StoredContent;
-import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.format.Disguise;
 import dev.outsize.internal.format.EncryptedRow;
 import dev.outsize.internal.format.Envelope;
@@ -14,6 +13,7 @@ import dev.outsize.internal.format.FormatException;
 import dev.outsize.internal.format.ItemKey;
 import dev.outsize.internal.format.Pointer;
 import dev.outsize.internal.format.Printable;
+import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.store.PackedValue;
 import dev.outsize.internal.table.DescribedTable;
 import dev.outsize.internal.table.Homes;
@@ -143,7 +143,7 @@ final class Verification {
     private static void forget(JobContext job, Map<String, AttributeValue> row, String attribute) {
         DescribedTable table = job.table();
         ItemKey key = table.keys().keyOf(row);
-        job.engine().recent().remove(Slot.current(table.id(), key, attribute));
+        job.engine().memory().forget(Slot.of(Slot.Topic.PARTS_SEEN, table.id(), key, attribute));
         job.engine()
                 .cache()
                 .evict(entry ->

@@ -1,9 +1,9 @@
 package dev.outsize.internal.read;
 
-import dev.outsize.internal.exchange.Exchange;
-import dev.outsize.internal.exchange.Reading;
 import static java.util.Objects.requireNonNull;
 
+import dev.outsize.internal.exchange.Exchange;
+import dev.outsize.internal.exchange.Reading;
 import dev.outsize.internal.expression.Placeholders;
 import dev.outsize.internal.expression.Projection;
 import dev.outsize.internal.format.PartRow;

@@ -1,10 +1,10 @@
 package dev.outsize.internal.read;
 
-import dev.outsize.internal.exchange.Exchange;
-import dev.outsize.internal.exchange.Reading;
 import static java.util.Objects.requireNonNull;
 
 import dev.outsize.OutsizeException;
+import dev.outsize.internal.exchange.Exchange;
+import dev.outsize.internal.exchange.Reading;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.Manifest;
 import dev.outsize.internal.format.Printable;

@@ -1,11 +1,11 @@
 package dev.outsize.internal.read;
 
-import dev.outsize.internal.exchange.AssumedKeys;
-import dev.outsize.internal.exchange.Exchange;
-import dev.outsize.internal.exchange.Reading;
 import static java.util.Objects.requireNonNull;
 
 import dev.outsize.ItemSize;
+import dev.outsize.internal.exchange.AssumedKeys;
+import dev.outsize.internal.exchange.Exchange;
+import dev.outsize.internal.exchange.Reading;
 import dev.outsize.internal.memory.OpenPages;
 import dev.outsize.internal.table.DeclaredTable;
 import dev.outsize.internal.table.DescribedTable;

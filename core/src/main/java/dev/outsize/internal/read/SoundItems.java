@@ -1,9 +1,9 @@
 package dev.outsize.internal.read;
 
-import dev.outsize.internal.exchange.Exchange;
-import dev.outsize.internal.exchange.Reading;
 import dev.outsize.ItemSize;
 import dev.outsize.UnreadableValueException;
+import dev.outsize.internal.exchange.Exchange;
+import dev.outsize.internal.exchange.Reading;
 import dev.outsize.internal.task.Task;
 import java.util.List;
 import java.util.Map;

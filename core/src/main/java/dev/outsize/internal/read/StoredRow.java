@@ -22,21 +22,22 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  *
  * @param key holds the item's key, which the row itself may lack
  */
-record StoredRow(Table table, Map<String, AttributeValue> key, Map<String, AttributeValue> row, Projection projection) {
+public record StoredRow(
+        Table table, Map<String, AttributeValue> key, Map<String, AttributeValue> row, Projection projection) {
 
-    static StoredRow whole(Table table, Map<String, AttributeValue> key, Map<String, AttributeValue> row) {
+    public static StoredRow whole(Table table, Map<String, AttributeValue> key, Map<String, AttributeValue> row) {
         return new StoredRow(table, key, row, Projection.EVERYTHING);
     }
 
     /** Just these attributes of a row, which has its key. */
-    static StoredRow only(Table table, Map<String, AttributeValue> row, Predicate<String> wanted) {
+    public static StoredRow only(Table table, Map<String, AttributeValue> row, Predicate<String> wanted) {
         Map<String, AttributeValue> some = new HashMap<>(row);
         some.keySet().removeIf(wanted.negate());
         return whole(table, row, some);
     }
 
     /** The row with values that have been unpacked already, so that they are not fetched again. */
-    StoredRow knowing(Map<String, AttributeValue> values) {
+    public StoredRow knowing(Map<String, AttributeValue> values) {
         Map<String, AttributeValue> known = new LinkedHashMap<>(row);
         // A look-alike would be taken for an envelope again.
         values.forEach((attribute, value) -> known.computeIfPresent(
@@ -102,7 +103,7 @@ record StoredRow(Table table, Map<String, AttributeValue> key, Map<String, Attri
         return table.options().foreign().isEmpty() && !hasEnvelopes(row);
     }
 
-    static boolean hasEnvelopes(Map<String, AttributeValue> row) {
+    public static boolean hasEnvelopes(Map<String, AttributeValue> row) {
         for (AttributeValue value : row.values()) {
             if (Envelope.resembles(value)) {
                 return true;

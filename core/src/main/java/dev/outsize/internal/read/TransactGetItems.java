@@ -1,8 +1,8 @@
 package dev.outsize.internal.read;
 
+import dev.outsize.RequestRefusedException;
 import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.exchange.Reading;
-import dev.outsize.RequestRefusedException;
 import dev.outsize.internal.expression.Placeholders;
 import dev.outsize.internal.expression.Projection;
 import dev.outsize.internal.table.Table;

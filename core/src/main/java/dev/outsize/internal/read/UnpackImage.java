@@ -1,9 +1,9 @@
 package dev.outsize.internal.read;
 
-import dev.outsize.internal.exchange.Exchange;
-import dev.outsize.internal.exchange.Reading;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.RowKind;
+import dev.outsize.internal.exchange.Exchange;
+import dev.outsize.internal.exchange.Reading;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.LeftInBase64;
 import dev.outsize.internal.format.PartRow;
@@ -13,6 +13,7 @@ import dev.outsize.internal.table.ForeignForm;
 import dev.outsize.internal.table.Table;
 import dev.outsize.internal.table.TableOptions;
 import dev.outsize.internal.task.Task;
+import dev.outsize.internal.transport.Meter;
 import java.util.Map;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
@@ -50,7 +51,7 @@ public final class UnpackImage {
         if (engine.catalog().options(tableId).foreign().isEmpty() && !StoredRow.hasEnvelopes(image)) {
             return Task.of(image);
         }
-        Exchange exchange = new Exchange(engine, engine.dynamo());
+        Exchange exchange = new Exchange(engine, engine.dynamo(), new Meter());
 
         return exchange.table(tableId)
                 .then(table -> table.keys().sort() == null && StoredRow.hasPointers(image)

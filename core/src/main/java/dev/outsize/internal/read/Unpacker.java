@@ -1,14 +1,14 @@
 package dev.outsize.internal.read;
 
-import dev.outsize.internal.exchange.AssumedKeys;
-import dev.outsize.internal.exchange.Exchange;
-import dev.outsize.internal.exchange.Reading;
 import dev.outsize.UnreadableValueException;
 import dev.outsize.internal.blob.BlobHandle;
 import dev.outsize.internal.blob.BlobTokens;
 import dev.outsize.internal.blob.BytesContent;
 import dev.outsize.internal.blob.Content;
 import dev.outsize.internal.blob.StoredContent;
+import dev.outsize.internal.exchange.AssumedKeys;
+import dev.outsize.internal.exchange.Exchange;
+import dev.outsize.internal.exchange.Reading;
 import dev.outsize.internal.foreign.ForeignValues;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.FormatException;
@@ -36,16 +36,17 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  * Turns stored rows into the items that the caller wrote. Every get of a packed value passes through here, and streams
  * would cost more than inflating a small one, so that path uses loops.
  */
-final class Unpacker {
+public final class Unpacker {
 
     private Unpacker() {}
 
-    static Task<Map<String, AttributeValue>> unpack(Exchange exchange, StoredRow row, Reading reading) {
+    public static Task<Map<String, AttributeValue>> unpack(Exchange exchange, StoredRow row, Reading reading) {
         return unpack(exchange, List.of(row), reading).map(items -> items.get(0));
     }
 
     /** Fetches the parts of all the rows together. A row with nothing to change is returned as it is. */
-    static Task<List<Map<String, AttributeValue>>> unpack(Exchange exchange, List<StoredRow> rows, Reading reading) {
+    public static Task<List<Map<String, AttributeValue>>> unpack(
+            Exchange exchange, List<StoredRow> rows, Reading reading) {
         boolean plain = true;
         Set<String> unsure = new LinkedHashSet<>();
         for (StoredRow row : rows) {

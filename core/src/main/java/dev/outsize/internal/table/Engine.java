@@ -1,8 +1,8 @@
 package dev.outsize.internal.table;
 
-import dev.outsize.internal.memory.CommittedTokens;
-import dev.outsize.internal.memory.PartCache;
 import dev.outsize.internal.memory.Memory;
+import dev.outsize.internal.memory.PartCache;
+import dev.outsize.internal.memory.Turns;
 import dev.outsize.internal.transport.Dynamo;
 
 /** What a client works with. {@code dynamo} is the user's own client, which sees rows as they are stored. */
@@ -11,7 +11,6 @@ public record Engine(
         Settings settings,
         Catalog catalog,
         PartCache cache,
-        Memory recent,
-        HeapBudget memory,
-        Lessons lessons,
-        CommittedTokens committed) {}
+        Memory memory,
+        Turns turns,
+        HeapBudget heap) {}

@@ -1,8 +1,8 @@
 package dev.outsize.internal.value;
 
-import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.ItemKey;
+import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.store.PackedValue;
 import dev.outsize.internal.table.Table;
 import java.util.Map;
@@ -26,12 +26,7 @@ public record ItemAttribute(Table table, Map<String, AttributeValue> row, String
         return new PackedValue(table, row, name, envelope);
     }
 
-    /** Where the client remembers something about this attribute. The scope says what. */
-    Slot slot(String scope) {
-        return Slot.of(scope, table.id(), key(), name);
-    }
-
-    Slot slot() {
-        return Slot.current(table.id(), key(), name);
+    Slot slot(Slot.Topic topic) {
+        return Slot.of(topic, table.id(), key(), name);
     }
 }

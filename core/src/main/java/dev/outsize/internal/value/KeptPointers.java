@@ -1,14 +1,16 @@
 package dev.outsize.internal.value;
 
-import dev.outsize.internal.memory.Memory;
-import dev.outsize.internal.memory.Slot;
+import static dev.outsize.internal.memory.Slot.Topic.LATEST_MANIFEST;
+import static dev.outsize.internal.memory.Slot.Topic.PARTS_SEEN;
+
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.Manifest;
 import dev.outsize.internal.format.Payload;
 import dev.outsize.internal.format.Pointer;
+import dev.outsize.internal.memory.Memory;
+import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.store.PackedValue;
 import dev.outsize.internal.table.Settings;
-import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +24,7 @@ import org.jspecify.annotations.Nullable;
  * storing the value. So a pointer is trusted only for the reuse window after its parts were seen. Using the pointer, or
  * finding its value in the part cache, says nothing about the parts and does not start the window again.
  */
-public record KeptPointers(Memory recent, Settings settings) {
-    private static final String LATEST = "latest";
+public record KeptPointers(Memory memory, Settings settings) {
 
     /** The attribute's envelope, if it stands for this very payload. */
     @Nullable
@@ -43,12 +44,12 @@ public record KeptPointers(Memory recent, Settings settings) {
     /** The attribute's envelope, if its parts were seen within the window. */
     @Nullable
     Envelope trusted(ItemAttribute attribute) {
-        Memory.Seen last = recent.get(attribute.slot());
-        if (last == null) {
-            return null;
-        }
-        Duration age = Duration.between(last.at(), settings.clock().instant());
-        return !age.isNegative() && age.compareTo(settings.reuseWindow()) < 0 ? last.envelope() : null;
+        Memory.Fact<Envelope> last = memory.recall(attribute.slot(PARTS_SEEN), Envelope.class);
+        return last != null
+                        && last.isNewerThan(
+                                settings.reuseWindow(), settings.clock().instant())
+                ? last.value()
+                : null;
     }
 
     /**
@@ -61,8 +62,8 @@ public record KeptPointers(Memory recent, Settings settings) {
                 && !isExcerpt(value)
                 && parts.stream()
                         .allMatch(part -> part.table().equals(value.table().name()))) {
-            recent.put(
-                    ItemAttribute.of(value).slot(),
+            memory.remember(
+                    ItemAttribute.of(value).slot(PARTS_SEEN),
                     value.envelope(),
                     settings.clock().instant());
         }
@@ -77,27 +78,32 @@ public record KeptPointers(Memory recent, Settings settings) {
             saw(value);
             return;
         }
-        Slot slot = ItemAttribute.of(value).slot();
-        Memory.Seen before = recent.get(slot);
-        if (before != null && before.envelope().equals(written.pin())) {
-            recent.put(slot, value.envelope(), before.at());
+        Slot slot = ItemAttribute.of(value).slot(PARTS_SEEN);
+        Memory.Fact<Envelope> before = memory.recall(slot, Envelope.class);
+        if (before != null && before.value().equals(written.pin())) {
+            memory.remember(slot, value.envelope(), before.at());
         }
     }
 
     /** Notes the manifest that a row holds, so that an append can do without reading it. */
     public void sawInRow(PackedValue value) {
-        if (value.envelope().body() instanceof Manifest && !isExcerpt(value)) {
-            recent.put(
-                    ItemAttribute.of(value).slot(LATEST),
-                    value.envelope(),
-                    settings.clock().instant());
+        if (value.envelope().body() instanceof Manifest seen && !seen.isExcerpt()) {
+            Envelope known = latest(ItemAttribute.of(value));
+            // A slow read must not undo what a later commit has taught.
+            if (known == null
+                    || ((Manifest) known.body()).stamps().indexOf(seen.stamps().get(0)) <= 0) {
+                memory.remember(
+                        ItemAttribute.of(value).slot(LATEST_MANIFEST),
+                        value.envelope(),
+                        settings.clock().instant());
+            }
         }
     }
 
     /** The last manifest that the attribute was seen to hold. It may be out of date, and says nothing about the parts. */
     public @Nullable Envelope latest(ItemAttribute attribute) {
-        Memory.Seen last = recent.get(attribute.slot(LATEST));
-        return last == null ? null : last.envelope();
+        Memory.Fact<Envelope> last = memory.recall(attribute.slot(LATEST_MANIFEST), Envelope.class);
+        return last == null ? null : last.value();
     }
 
     public boolean trusts(PackedValue value) {
@@ -111,7 +117,7 @@ public record KeptPointers(Memory recent, Settings settings) {
     /** Makes the next write of a value that could not be read store it afresh. */
     public void forget(PackedValue value) {
         if (!value.envelope().parts().isEmpty()) {
-            recent.remove(ItemAttribute.of(value).slot());
+            memory.forget(ItemAttribute.of(value).slot(PARTS_SEEN));
         }
     }
 }

@@ -213,7 +213,7 @@ public record SegmentWriter(Engine engine, Stores stores, long blobBytes) {
                             })
                             .recover(UnreadableValueException.class, damage -> {
                                 // A put may follow as a repair, and must not keep the damaged segment.
-                                new KeptPointers(engine.recent(), engine.settings()).forget(values.get(0));
+                                new KeptPointers(engine.memory(), engine.settings()).forget(values.get(0));
                                 throw damage;
                             });
                 });

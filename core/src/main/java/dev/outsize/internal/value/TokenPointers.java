@@ -1,11 +1,11 @@
 package dev.outsize.internal.value;
 
-import dev.outsize.internal.memory.Memory;
-import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.Pointer;
 import dev.outsize.internal.format.Sha256;
 import dev.outsize.internal.format.ValueType;
+import dev.outsize.internal.memory.Memory;
+import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.store.PackedValue;
 import java.time.Clock;
 import java.util.HashMap;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hashes of the whole payloads of this call's incremental values, whose manifests do not hold them
  */
-record TokenPointers(Memory recent, Clock clock, String token, Map<Envelope, Sha256> hashes) {
+record TokenPointers(Memory memory, Clock clock, String token, Map<Envelope, Sha256> hashes) {
     /** The content type is a blob's, and otherwise empty. */
     @Nullable
     Envelope find(ItemAttribute attribute, Sha256 hash, ValueType type, String contentType) {
@@ -33,28 +33,28 @@ record TokenPointers(Memory recent, Clock clock, String token, Map<Envelope, Sha
     boolean claim(List<PackedValue> values) {
         Map<Slot, Envelope> claimed = new HashMap<>();
         values.forEach(value -> claimed.put(slot(value), value.envelope()));
-        synchronized (recent) {
+        synchronized (memory) {
             for (Map.Entry<Slot, Envelope> claim : claimed.entrySet()) {
                 Envelope first = leased(claim.getKey());
                 if (first != null && !first.equals(claim.getValue())) {
                     return false;
                 }
             }
-            claimed.forEach((slot, envelope) -> recent.put(slot, envelope, clock.instant()));
+            claimed.forEach((slot, envelope) -> memory.remember(slot, envelope, clock.instant()));
             return true;
         }
     }
 
     void forget(PackedValue value) {
-        recent.remove(slot(value), value.envelope());
+        memory.forget(slot(value), value.envelope());
     }
 
     private @Nullable Envelope leased(Slot slot) {
-        Memory.Seen earlier = recent.get(slot);
+        Memory.Fact<Envelope> earlier = memory.recall(slot, Envelope.class);
         return earlier != null
-                        && earlier.envelope().parts().stream()
+                        && earlier.value().parts().stream()
                                 .allMatch(part -> part.id().deadline().isAfter(clock.instant()))
-                ? earlier.envelope()
+                ? earlier.value()
                 : null;
     }
 
@@ -69,6 +69,10 @@ record TokenPointers(Memory recent, Clock clock, String token, Map<Envelope, Sha
 
     /** No content type has a line break, so none can run into the token. */
     private Slot slot(ItemAttribute attribute, Sha256 hash, ValueType type, String contentType) {
-        return attribute.slot(hash.hex() + type + " " + contentType + "\n" + token);
+        return Slot.of(
+                Slot.Topic.SENT_UNDER_TOKEN,
+                attribute.table().id(),
+                attribute.key(),
+                hash.hex() + type + " " + contentType + "\n" + token.length() + " " + token + attribute.name());
     }
 }

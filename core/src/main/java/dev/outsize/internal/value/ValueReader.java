@@ -2,10 +2,10 @@ package dev.outsize.internal.value;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.outsize.internal.memory.PartCache;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.FormatException;
 import dev.outsize.internal.format.Frames;
+import dev.outsize.internal.memory.PartCache;
 import dev.outsize.internal.store.PackedValue;
 import dev.outsize.internal.store.PartSource;
 import dev.outsize.internal.store.StoredPart;

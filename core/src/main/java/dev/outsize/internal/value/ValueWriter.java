@@ -8,13 +8,13 @@ import dev.outsize.internal.blob.BlobUpload;
 import dev.outsize.internal.blob.Chunks;
 import dev.outsize.internal.blob.Content;
 import dev.outsize.internal.blob.StoredContent;
-import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.Frames;
 import dev.outsize.internal.format.Payload;
 import dev.outsize.internal.format.Pointer;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.format.ValueType;
+import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.plan.Candidate;
 import dev.outsize.internal.plan.Plan;
 import dev.outsize.internal.plan.Planner;
@@ -64,8 +64,8 @@ public final class ValueWriter {
     /** The item as it has just been seen, if it has been. */
     private final @Nullable Seen seen;
 
-    /** A row, and those of its attributes whose values have just been read whole. */
-    private record Seen(Map<String, AttributeValue> row, Set<String> read) {}
+    /** A row, those of its attributes that have just been read whole, and those whose new values were worked out from it. */
+    private record Seen(Map<String, AttributeValue> row, Set<String> read, Set<String> edited) {}
 
     private ValueWriter(
             Engine engine,
@@ -96,7 +96,7 @@ public final class ValueWriter {
     /** The same call's writer for a commit that can carry pins. */
     public ValueWriter keepingUnchanged() {
         return new ValueWriter(
-                engine, stores, blobBytes, new KeptPointers(engine.recent(), engine.settings()), null, uploads, seen);
+                engine, stores, blobBytes, new KeptPointers(engine.memory(), engine.settings()), null, uploads, seen);
     }
 
     /** The same call's writer for a transaction that may be a repeat. */
@@ -106,14 +106,19 @@ public final class ValueWriter {
                 stores,
                 blobBytes,
                 null,
-                new TokenPointers(engine.recent(), engine.settings().clock(), token, new ConcurrentHashMap<>()),
+                new TokenPointers(engine.memory(), engine.settings().clock(), token, new ConcurrentHashMap<>()),
                 uploads,
                 seen);
     }
 
     /** The same writer, for a write that has seen the row. It keeps no pointer that the row does not hold. */
-    public ValueWriter over(Map<String, AttributeValue> row, Set<String> read) {
-        return new ValueWriter(engine, stores, blobBytes, kept, sent, uploads, new Seen(row, read));
+    public ValueWriter over(Map<String, AttributeValue> row, Set<String> read, Set<String> edited) {
+        return new ValueWriter(engine, stores, blobBytes, kept, sent, uploads, new Seen(row, read, edited));
+    }
+
+    /** Each upload of a blob holds several chunks in memory, so few writes that have one are prepared at once. */
+    public int concurrency() {
+        return blobBytes > 0 ? Math.min(2, Task.cores()) : Task.cores();
     }
 
     private boolean mayBeHeld(String attribute, Envelope envelope) {
@@ -219,7 +224,12 @@ public final class ValueWriter {
         if (unchanged != null) {
             return new WrittenValue(attribute.holding(unchanged), List.of(), unchanged);
         } else if (!planned.tier().isOutOfRow()) {
-            return stored(attribute, planned.frames().inline());
+            // An edit must not be made twice, so its writer has to be able to recognise it in the row.
+            Optional<Frames> marked = seen != null && seen.edited.contains(attribute.name())
+                    ? planned.frames().withNonce(engine.settings().random().nextInt())
+                    : Optional.empty();
+            return new WrittenValue(
+                    attribute.holding(marked.orElse(planned.frames()).inline()), List.of(), null, marked.isPresent());
         }
         Payload payload = planned.payload();
         Envelope earlier = sent == null ? null : sent.find(attribute, payload.hash(), payload.type(), "");
@@ -255,7 +265,7 @@ public final class ValueWriter {
      * have been described unless this writer {@link #keeps} it.
      */
     public Task<WrittenValue> write(ItemAttribute attribute, BlobHandle blob) {
-        Envelope uploaded = uploads.get(attribute.slot());
+        Envelope uploaded = uploads.get(attribute.slot(Slot.Topic.PARTS_SEEN));
         if (uploaded != null) {
             return Task.of(stored(attribute, firstSent(attribute, blob, uploaded)));
         } else if (kept != null && keeps(attribute, blob)) {
@@ -402,7 +412,7 @@ public final class ValueWriter {
                         blob,
                         blobBytes))
                 .map(envelope -> {
-                    uploads.put(attribute.slot(), envelope);
+                    uploads.put(attribute.slot(Slot.Topic.PARTS_SEEN), envelope);
                     return envelope;
                 });
     }

@@ -16,9 +16,19 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  * @param parts those that are still to be stored
  * @param pin the earlier envelope whose parts it keeps. The commit must be on the condition that the row still holds that
  *     one, since the parts' lease may be over and nothing else protects them.
+ * @param hasNonce whether the envelope holds the value itself, and differs from every other writer's for the same value
  */
 public record WrittenValue(
-        PackedValue value, List<NewPart> parts, @Nullable Envelope pin) {
+        PackedValue value, List<NewPart> parts, @Nullable Envelope pin, boolean hasNonce) {
+    public WrittenValue(PackedValue value, List<NewPart> parts, @Nullable Envelope pin) {
+        this(value, parts, pin, false);
+    }
+
+    /** Whether {@link #showsIn} can ever be true. */
+    public boolean isRecognisable() {
+        return hasNonce || isStamped() || !leased().isEmpty();
+    }
+
     /** The parts that must be committed within their lease. */
     public List<PartId> leased() {
         List<Pointer> pinned = pin == null ? List.of() : pin.parts();
@@ -33,10 +43,11 @@ public record WrittenValue(
         return !stampsOf(value.envelope()).isEmpty();
     }
 
-    /** Whether a stored value shows that this one was committed: it has a stamp or a part that no other write knows of. */
+    /** Whether a stored value shows that this one was committed: it has a nonce, stamp or part that no other write knows of. */
     public boolean showsIn(@Nullable AttributeValue stored) {
         return Envelope.ifSound(stored)
-                .filter(now -> (isStamped()
+                .filter(now -> (hasNonce && now.equals(value.envelope()))
+                        || (isStamped()
                                 && stampsOf(now)
                                         .contains(stampsOf(value.envelope()).get(0)))
                         || now.parts().stream().map(Pointer::id).anyMatch(leased()::contains))

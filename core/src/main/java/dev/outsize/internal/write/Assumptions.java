@@ -23,6 +23,10 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  */
 record Assumptions(
         Guards guards, Map<String, Optional<AttributeValue>> pins, Set<String> guarded, List<Operand.Path> copied) {
+    static Assumptions none(Guards guards) {
+        return new Assumptions(guards, Map.of(), Set.of(), List.of());
+    }
+
     boolean isEmpty() {
         return pins.isEmpty() && !hasGuards();
     }

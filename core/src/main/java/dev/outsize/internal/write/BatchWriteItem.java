@@ -1,8 +1,7 @@
 package dev.outsize.internal.write;
 
-import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.OutsizeException;
-import dev.outsize.internal.plan.Planner;
+import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.table.TableKeys;
 import dev.outsize.internal.task.Backoff;
 import dev.outsize.internal.task.Task;
@@ -47,9 +46,11 @@ public final class BatchWriteItem {
 
     private final Exchange exchange;
     private final BatchWriteItemRequest request;
+    private final Stored stored;
     private final Map<String, List<ItemCollectionMetrics>> collections = new LinkedHashMap<>();
 
-    private BatchWriteItem(Exchange exchange, BatchWriteItemRequest request) {
+    private BatchWriteItem(Exchange exchange, BatchWriteItemRequest request, Stored stored) {
+        this.stored = stored;
         this.exchange = exchange;
         this.request = request;
     }
@@ -66,16 +67,21 @@ public final class BatchWriteItem {
             // DynamoDB will refuse it, so its parts would only be orphans.
             return exchange.dynamo.batchWriteItem(request);
         }
-        ValueWriter writer = exchange.writerFor(writes);
-        return new Preparer(exchange, writer, Planner.Room.AS_IT_APPEARS)
-                .packAll(writes, Map.of())
-                .then(packed -> {
-                    List<Entry> entries = IntStream.range(0, packed.size())
-                            .mapToObj(i -> new Entry(i, writes.get(i).table(), given.get(i), packed.get(i)))
-                            .toList();
-                    return writer.store(Prepared.valuesOf(packed))
-                            .then(stored -> new BatchWriteItem(exchange, request).send(entries, 0));
-                });
+        ValueWriter writer = exchange.writer(WriteValues.blobBytes(writes));
+        return Preparer.of(exchange, writer, writes)
+                .then(changes -> Task.each(changes, writer.concurrency(), change -> change.prepare(Basis.FIRST)))
+                .then(prepared -> Stored.of(exchange, writer, prepared))
+                .map(Optional::orElseThrow)
+                .then(stored -> new BatchWriteItem(exchange, request, stored)
+                        .send(
+                                IntStream.range(0, writes.size())
+                                        .mapToObj(i -> new Entry(
+                                                i,
+                                                writes.get(i).table(),
+                                                given.get(i),
+                                                stored.writes().get(i)))
+                                        .toList(),
+                                0));
     }
 
     private static Write write(String table, WriteRequest entry) {
@@ -98,7 +104,8 @@ public final class BatchWriteItem {
                 .requestItems(sent)
                 .returnConsumedCapacity(ReturnConsumedCapacity.INDEXES)
                 .build();
-        return exchange.commit(commit, entries.stream().map(Entry::packed).toList(), exchange.dynamo::batchWriteItem)
+        return stored.only(entries.stream().map(Entry::index).toList())
+                .send(commit, exchange.dynamo::batchWriteItem)
                 .then(reply -> settle(entries, reply, attempt));
     }
 
@@ -111,7 +118,10 @@ public final class BatchWriteItem {
         return unprocessed(entries, reply).then(left -> {
             entries.stream()
                     .filter(entry -> left.stream().noneMatch(entry::isSameAs))
-                    .forEach(written -> written.packed().report(exchange, 0));
+                    .forEach(written -> {
+                        written.packed().values().forEach(exchange.kept::committed);
+                        new WrittenSize(written.packed()).report(exchange, 0);
+                    });
             return resend(left, reply, attempt);
         });
     }

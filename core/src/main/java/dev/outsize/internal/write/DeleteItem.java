@@ -2,6 +2,7 @@ package dev.outsize.internal.write;
 
 import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.task.Task;
+import java.util.Objects;
 import software.amazon.awssdk.services.dynamodb.model.DeleteItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.DeleteItemResponse;
 import software.amazon.awssdk.services.dynamodb.model.ReturnConsumedCapacity;
@@ -21,20 +22,23 @@ public final class DeleteItem {
                 request.expressionAttributeNames(),
                 request.expressionAttributeValues(),
                 request.returnValuesOnConditionCheckFailureAsString());
-        return new SingleWrite<>(
+        Returned returned = new Returned(request.returnValues(), request.returnConsumedCapacity());
+        return Commit.single(
                         exchange,
                         write,
-                        new Returned(request.returnValues(), request.returnConsumedCapacity()),
-                        packed -> exchange.dynamo
-                                .deleteItem(commit(request, packed.sent()))
-                                .map(reply ->
-                                        new SingleWrite.Reply<>(reply, reply.attributes(), reply.consumedCapacity())),
-                        () -> DeleteItemResponse.builder().build())
-                .run()
-                .map(reply -> reply.response().toBuilder()
-                        .attributes(reply.attributes())
-                        .consumedCapacity(reply.capacity())
-                        .build());
+                        returned,
+                        stored -> stored.send(commit(request, stored.request(0)), exchange.dynamo::deleteItem))
+                .then(done -> returned.answer(
+                                exchange, done, DeleteItemResponse::attributes, DeleteItemResponse::consumedCapacity)
+                        .map(answer -> {
+                            DeleteItemResponse reply = Objects.requireNonNullElseGet(
+                                    done.reply(),
+                                    () -> DeleteItemResponse.builder().build());
+                            return reply.toBuilder()
+                                    .attributes(answer.attributes())
+                                    .consumedCapacity(answer.capacity())
+                                    .build();
+                        }));
     }
 
     private static DeleteItemRequest commit(DeleteItemRequest request, Write sent) {

@@ -27,37 +27,40 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  * @param lists the edited lists that are incremental. They skip the planner and always get a manifest, whose stamps make an
  *     append safe to retry however short the list is.
  * @param others the row's other attributes, as far as they are known
+ * @param key the update's own, if there are lists
  */
 record NextRow(
         Table table,
         Map<String, AttributeValue> values,
         Map<String, AttributeValue> lists,
-        Map<String, AttributeValue> others) {
-    static NextRow of(WriteExpressions write, @Nullable Evaluation resolution, Settings settings) {
+        Map<String, AttributeValue> others,
+        Map<String, AttributeValue> key) {
+    static NextRow of(WriteExpressions write, @Nullable Evaluation evaluation, Settings settings, boolean tidies) {
         Table table = write.table();
         UpdateExpression update = write.update();
-        if (resolution == null || update == null || !resolution.succeeds()) {
-            return new NextRow(table, write.values(), Map.of(), Map.of());
+        if (evaluation == null || update == null || !evaluation.succeeds()) {
+            return new NextRow(table, write.values(), Map.of(), Map.of(), Map.of());
         }
         Map<String, AttributeValue> values = new LinkedHashMap<>(write.values());
         Map<String, AttributeValue> lists = new LinkedHashMap<>();
-        Map<String, AttributeValue> others = new HashMap<>(resolution.row());
+        Map<String, AttributeValue> others = new HashMap<>(evaluation.row());
         others.keySet().removeAll(values.keySet());
         update.actions().forEach(action -> others.remove(action.target().attribute(write.placeholders())));
         for (Map.Entry<String, Optional<AttributeValue>> result :
-                resolution.results().entrySet()) {
+                evaluation.results().entrySet()) {
             result.getValue()
                     .ifPresent(value -> (value.hasL()
-                                            && isIncremental(result.getKey(), write.table(), resolution, settings)
+                                            && isIncremental(result.getKey(), write.table(), evaluation, settings)
                                     ? lists
                                     : values)
                             .put(result.getKey(), value));
-            table = withRuleFor(result.getKey(), resolution.row().get(result.getKey()), table);
+            table = withRuleFor(result.getKey(), evaluation.row().get(result.getKey()), table);
         }
         Map<String, AttributeValue> row = new HashMap<>(others);
         row.putAll(values);
         long size = ItemSize.of(row);
-        if (write.mayGrow(settings)
+        if (tidies
+                && write.mayGrow()
                 && (size > table.options().rowTarget() || ChangeRecord.isTooLarge(table, row, size))) {
             // The row needs room, which the values that this update leaves alone may have to give.
             others.forEach((attribute, stored) -> {
@@ -68,18 +71,18 @@ record NextRow(
             });
             others.keySet().removeAll(values.keySet());
         }
-        return new NextRow(table, values, lists, others);
+        return new NextRow(table, values, lists, others, write.write().attributes());
     }
 
     /** Under a class's rule, a list stays plain until the planner has had to move it out. */
-    private static boolean isIncremental(String attribute, Table table, Evaluation resolution, Settings settings) {
+    private static boolean isIncremental(String attribute, Table table, Evaluation evaluation, Settings settings) {
         Packing rule = table.rules().of(attribute);
         return rule != null
                 && rule.incremental()
                 && !settings.readOnly()
                 && table.mayPack(attribute)
                 && (table.rules().byAttribute().containsKey(attribute)
-                        || Envelope.ifSound(resolution.row().get(attribute))
+                        || Envelope.ifSound(evaluation.row().get(attribute))
                                 .filter(SparseList::isList)
                                 .isPresent());
     }

@@ -1,22 +1,15 @@
 package dev.outsize.internal.write;
 
-import dev.outsize.internal.exchange.Exchange;
-import dev.outsize.internal.read.StoredRow;
 import static java.util.Objects.requireNonNull;
 
-import dev.outsize.ItemSize;
-import dev.outsize.ItemTooLargeException;
-import dev.outsize.internal.alarm.Alarms;
+import dev.outsize.internal.expression.Evaluator;
+import dev.outsize.internal.expression.Guards;
+import dev.outsize.internal.expression.Placeholders;
 import dev.outsize.internal.expression.UpdateExpression;
-import dev.outsize.internal.format.Envelope;
-import dev.outsize.internal.format.ItemKey;
 import dev.outsize.internal.format.PartId;
-import dev.outsize.internal.format.Printable;
-import dev.outsize.internal.format.Sizes;
-import dev.outsize.internal.format.Utf8;
-import dev.outsize.internal.plan.Candidate;
 import dev.outsize.internal.plan.Footprint;
 import dev.outsize.internal.plan.Plan;
+import dev.outsize.internal.read.StoredRow;
 import dev.outsize.internal.table.Table;
 import dev.outsize.internal.value.WrittenValue;
 import java.util.HashMap;
@@ -24,37 +17,73 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
 
 /**
  * A write that is ready to commit once its parts are stored.
  *
  * @param sent the request that commits it
- * @param resolution null if the row has not been seen
+ * @param evaluation null if the row has not been seen
  * @param computed the attributes that the commit sets to values which the client has worked out
  * @param fails whether the client has found that the write fails, so that {@code sent} cannot succeed
  */
-record Prepared(
-        Table table,
+public record Prepared(
         WriteExpressions expressions,
+        Basis basis,
         Write sent,
         Plan plan,
         List<WrittenValue> values,
-        @Nullable Evaluation resolution,
+        @Nullable Evaluation evaluation,
         Assumptions assumptions,
         Set<String> computed,
         boolean fails) {
+
+    /** A write that gives attributes other stored forms, if they still have those of this row. */
+    public static Prepared replacing(
+            Table table,
+            Map<String, AttributeValue> row,
+            Map<String, AttributeValue> forms,
+            List<WrittenValue> values) {
+        Write given =
+                Write.unconditional(Write.Kind.UPDATE, table.id(), table.keys().select(row));
+        Placeholders placeholders = given.placeholders();
+        Map<String, Optional<AttributeValue>> pins = new LinkedHashMap<>();
+        UpdateExpression.Builder update = new UpdateExpression.Builder();
+        forms.forEach((attribute, form) -> {
+            update.add(
+                    UpdateExpression.Clause.SET, placeholders.addName(attribute) + "=" + placeholders.addValue(form));
+            pins.put(attribute, Optional.ofNullable(row.get(attribute)));
+        });
+        Assumptions assumptions = new Assumptions(new Guards(table, placeholders), pins, Set.of(), List.of());
+        Write sent = given.with(
+                given.attributes(),
+                forms.isEmpty() ? null : update.build(),
+                assumptions.before(null, Set.of()),
+                placeholders);
+        Footprint unplanned = new Footprint(Map.of());
+        return new Prepared(
+                WriteExpressions.of(table, given, false),
+                Basis.of(row),
+                sent,
+                new Plan(List.of(), unplanned, unplanned),
+                values,
+                null,
+                assumptions,
+                Set.of(),
+                false);
+    }
+
+    Table table() {
+        return expressions.table();
+    }
+
     /** The write as the caller made it. */
     Write given() {
         return expressions.write();
-    }
-
-    static List<WrittenValue> valuesOf(List<Prepared> writes) {
-        return writes.stream().flatMap(write -> write.values.stream()).toList();
     }
 
     @SuppressWarnings("ReferenceEquality") // Comparing the items would take as long as sending them.
@@ -62,8 +91,10 @@ record Prepared(
         return sent == given();
     }
 
-    ItemKey key() {
-        return table.keys().keyOf(given().attributes());
+    /** Why DynamoDB would refuse the update, if the client has found that it would. */
+    @Nullable
+    DynamoDbException invalid() {
+        return fails ? requireNonNull(evaluation).invalid() : null;
     }
 
     /** The parts that must be committed within their lease. */
@@ -75,136 +106,118 @@ record Prepared(
 
     /** Whether the commit carries something that the client worked out from the row, and must not be applied twice. */
     boolean isPinned() {
-        return resolution != null
-                && (!computed.isEmpty() || !resolution.packed().isEmpty());
+        return evaluation != null
+                && (!computed.isEmpty() || !evaluation.packed().isEmpty());
+    }
+
+    /** Whether starting again is no riskier than the SDK's own retry, because the client has judged nothing in DynamoDB's place. */
+    boolean isRepeatable() {
+        return !isPinned() && !assumptions.hasGuards();
     }
 
     boolean isFromMemory() {
-        return resolution != null && resolution.remembered();
+        return evaluation != null && evaluation.remembered();
     }
 
-    /** Whether the row holds a stamp or a part that only this write can have put there. */
+    boolean hasReadRow() {
+        return evaluation != null && !evaluation.remembered();
+    }
+
+    boolean hasSeen(Map<String, AttributeValue> row) {
+        return evaluation != null && evaluation.row().equals(row);
+    }
+
+    /** The same write, whose row has been read only for its size. */
+    Prepared beside(Map<String, AttributeValue> row) {
+        return new Prepared(
+                expressions, basis.seeing(row), sent, plan, values, evaluation, assumptions, computed, fails);
+    }
+
+    /** As much of the row as has been seen. */
+    Map<String, AttributeValue> rowBefore() {
+        return Objects.requireNonNullElse(
+                basis.row() != null || evaluation == null ? basis.row() : evaluation.row(), Map.of());
+    }
+
+    /** Whether it was meant to make a smaller row than one that DynamoDB refused, and does not. */
+    boolean isNoSmaller() {
+        return basis.refusedSize() > 0 && plan.row().total() >= basis.refusedSize();
+    }
+
+    /** The basis for preparing it again at once, with no further read. */
+    Basis sameBasis() {
+        return hasReadRow() ? basis.seeing(requireNonNull(evaluation).row()) : basis;
+    }
+
+    /** The basis for a later attempt. One that needed its row needs it again, or it would only fail its guards. */
+    Basis nextBasis() {
+        return basis.from(evaluation == null ? Basis.Source.READ_IF_NEEDED : Basis.Source.READ);
+    }
+
+    /** Whether the row holds a nonce, stamp or part that only this write can have put there. */
     boolean showsIn(Map<String, AttributeValue> row) {
         return values.stream()
                 .anyMatch(each -> each.showsIn(row.get(each.value().attribute())));
     }
 
+    /** How many edits the row's lists are past those that this write read, or -1 if that cannot be told. */
+    int editsSincePin(Map<String, AttributeValue> row) {
+        return values.stream()
+                .mapToInt(each -> each.editsSincePin(row.get(each.value().attribute())))
+                .max()
+                .orElse(-1);
+    }
+
+    /** Whether the caller's condition is false of a row in which the assumptions hold. */
+    boolean failsOn(Map<String, AttributeValue> row) {
+        Map<String, AttributeValue> item = new HashMap<>(row);
+        if (evaluation != null) {
+            evaluation
+                    .packed()
+                    .forEach(attribute ->
+                            item.put(attribute, evaluation.item().item().get(attribute)));
+        }
+        return hasSeen(row)
+                || !new Evaluator(item, expressions.placeholders())
+                        .holds(requireNonNull(expressions.condition()).root());
+    }
+
+    /** Whether Outsize, and not the caller, asks for the row on a failed condition. */
+    boolean asksForRow() {
+        return sent.wantsOldItemOnFailure() && !given().wantsOldItemOnFailure();
+    }
+
+    Prepared withoutAskingForRow() {
+        return sending(sent.withOldItemOnFailure(given().oldItemOnFailure()), values);
+    }
+
+    /** The same condition with nothing to store, for a transaction that is sent only to learn its reasons. */
+    Prepared withoutNewParts() {
+        return leasedParts().isEmpty() ? this : sending(sent.checkingOnly(table().keys(), sent.condition()), List.of());
+    }
+
+    private Prepared sending(Write other, List<WrittenValue> its) {
+        return new Prepared(expressions, basis, other, plan, its, evaluation, assumptions, computed, fails);
+    }
+
+    /** One of the item's rows, with the values that this write has stored or read put back, which saves fetching them. */
     StoredRow stored(Map<String, AttributeValue> row) {
-        return StoredRow.whole(table, given().attributes(), row);
-    }
-
-    /** The row with the values that this write has stored or read put back, which saves fetching them. */
-    Map<String, AttributeValue> withKnownValues(Map<String, AttributeValue> row) {
-        Map<String, AttributeValue> restored = new LinkedHashMap<>(row);
-        Map<String, Envelope> envelopes = new HashMap<>();
-        values.forEach(
-                each -> envelopes.put(each.value().attribute(), each.value().envelope()));
-        for (Candidate packed : plan.packed()) {
-            AttributeValue envelope =
-                    requireNonNull(envelopes.get(packed.attribute())).toValue();
-            // A look-alike would be taken for an envelope again.
-            if (envelope.equals(row.get(packed.attribute()))
-                    && !table.isAmbiguous(packed.attribute(), packed.value())) {
-                // Decoding normalises numbers, as DynamoDB would.
-                restored.put(packed.attribute(), packed.payload().toValue());
-            }
-        }
-        if (resolution != null) {
-            for (String attribute : resolution.readWhole()) {
-                AttributeValue read = requireNonNull(resolution.item().item().get(attribute));
-                if (Objects.equals(resolution.row().get(attribute), row.get(attribute))
-                        && !table.isAmbiguous(attribute, read)) {
-                    restored.put(attribute, read);
-                }
-            }
-        }
-        return restored;
-    }
-
-    /**
-     * Remembers the pointers, raises the alarms and records the metrics of a committed write.
-     *
-     * @param writeUnits the table's own share for this row, or zero if that is not known
-     */
-    void report(Exchange exchange, double writeUnits) {
-        if (given().kind() != Write.Kind.KEY_ONLY) {
-            // A put is charged for the larger of the old item and the new, and the new one is known exactly.
-            report(exchange, writtenRow(), writtenItem(), given().kind() == Write.Kind.UPDATE ? writeUnits : 0);
-        }
-    }
-
-    /** The planner only estimates a manifest, and has not seen the incremental lists that an update edits. */
-    private Footprint writtenRow() {
-        return with(plan.row(), WrittenValue::isStamped, envelope -> ItemSize.of(envelope.toValue()));
-    }
-
-    /** An edited list counts whole, however small the edit. So do the values that an update leaves alone, if it read them. */
-    private Footprint writtenItem() {
-        Footprint written = with(
-                plan.item(),
-                each -> !plan.item().byAttribute().containsKey(each.value().attribute()) && each.isStamped(),
-                Envelope::length);
-        UpdateExpression update = expressions.update();
-        if (resolution == null || update == null) {
-            return written;
-        }
-        Map<String, Long> sizes =
-                new HashMap<>(Footprint.unpacked(resolution.row()).byAttribute());
-        update.actions().stream()
-                .filter(action -> action.operand() == null && action.target().isTopLevel())
-                .forEach(action -> sizes.remove(action.target().attribute(expressions.placeholders())));
-        sizes.putAll(written.byAttribute());
-        return new Footprint(sizes);
-    }
-
-    /** Refuses an update that takes its item past the maximum. One that makes such an item smaller is welcome. */
-    Prepared requireWithin(long maximum) {
-        if (resolution == null || fails || expressions.update() == null) {
-            return this;
-        }
-        Footprint item = writtenItem();
-        if (item.total() > maximum
-                && item.total() > Footprint.unpacked(resolution.row()).total()) {
-            throw new ItemTooLargeException("The update would take the " + table.describe(given().attributes()) + " to "
-                    + Printable.bytes(item.total()) + ", over this client's maximum of " + Printable.bytes(maximum)
-                    + ". Nothing was written. Its largest attributes would be " + item.describeLargest()
-                    + ". Raise maxItemSize on every client's builder, or store less in one item.");
-        }
-        return this;
-    }
-
-    private Footprint with(Footprint planned, Predicate<WrittenValue> measured, ToLongFunction<Envelope> size) {
-        if (values.stream().noneMatch(measured)) {
-            return planned;
-        }
-        Map<String, Long> sizes = new HashMap<>(planned.byAttribute());
-        values.stream()
-                .filter(measured)
-                .map(WrittenValue::value)
-                .forEach(each ->
-                        sizes.put(each.attribute(), Utf8.length(each.attribute()) + size.applyAsLong(each.envelope())));
-        return new Footprint(sizes);
-    }
-
-    /** The same, for an update that returned the whole new row. */
-    void report(Exchange exchange, Map<String, AttributeValue> row, Map<String, AttributeValue> item) {
-        report(exchange, Footprint.of(row), Footprint.of(item), 0);
-    }
-
-    private void report(Exchange exchange, Footprint row, Footprint item, double writeUnits) {
-        if (!expressions.isBlind()) {
-            boolean overTarget = !expressions.edits().isEmpty()
-                    && expressions.mayGrow(exchange.settings)
-                    && Math.max((double) row.total(), (writeUnits - 1) * Sizes.WRITE_UNIT)
-                            > table.options().rowTarget();
-            exchange.lessons.readFirst(table, expressions.values(), overTarget || isPinned());
-        }
+        Map<String, AttributeValue> known = new HashMap<>();
         for (WrittenValue each : values) {
-            exchange.kept.committed(each);
+            String attribute = each.value().attribute();
+            if (each.value().envelope().toValue().equals(row.get(attribute))) {
+                // Decoding normalises numbers, as DynamoDB would.
+                plan.packed().stream()
+                        .filter(packed -> packed.attribute().equals(attribute))
+                        .forEach(packed -> known.put(attribute, packed.payload().toValue()));
+            }
         }
-        int alarms = Alarms.check(exchange.settings, table, given().attributes(), row, item, writeUnits);
-        if (exchange.metrics.isOn()) {
-            exchange.metrics.written(writtenItem(), writtenRow(), values, alarms);
+        if (evaluation != null) {
+            evaluation.readWhole().stream()
+                    .filter(attribute -> Objects.equals(evaluation.row().get(attribute), row.get(attribute)))
+                    .forEach(attribute ->
+                            known.put(attribute, evaluation.item().item().get(attribute)));
         }
+        return StoredRow.whole(table(), given().attributes(), row).knowing(known);
     }
 }

@@ -2,7 +2,7 @@ package dev.outsize.internal.write;
 
 import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.task.Task;
-import java.util.List;
+import java.util.Objects;
 import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.PutItemResponse;
 import software.amazon.awssdk.services.dynamodb.model.ReturnConsumedCapacity;
@@ -13,16 +13,6 @@ public final class PutItem {
 
     public static Task<PutItemResponse> run(Exchange exchange, PutItemRequest request) {
         exchange.refuseLegacy(request.tableName(), request.hasExpected(), "Expected");
-        if (!SmallPut.asksForNothing(request) || exchange.metrics.isOn()) {
-            return pack(exchange, request);
-        }
-        return exchange.table(request.tableName())
-                .then(table -> SmallPut.needsNothing(table, exchange.settings, request.item())
-                        ? exchange.dynamo.putItem(request)
-                        : pack(exchange, request));
-    }
-
-    private static Task<PutItemResponse> pack(Exchange exchange, PutItemRequest request) {
         Write write = new Write(
                 Write.Kind.PUT,
                 request.tableName(),
@@ -32,34 +22,36 @@ public final class PutItem {
                 request.expressionAttributeNames(),
                 request.expressionAttributeValues(),
                 request.returnValuesOnConditionCheckFailureAsString());
-        return new SingleWrite<>(
+        Returned returned = new Returned(request.returnValues(), request.returnConsumedCapacity());
+        return Commit.single(
                         exchange,
                         write,
-                        new Returned(request.returnValues(), request.returnConsumedCapacity()),
-                        packed -> exchange.commit(
-                                        isAsGiven(exchange, packed) ? request : commit(request, packed.sent()),
-                                        List.of(packed),
-                                        exchange.dynamo::putItem)
-                                .map(reply ->
-                                        new SingleWrite.Reply<>(reply, reply.attributes(), reply.consumedCapacity())),
-                        () -> PutItemResponse.builder().build())
-                .run()
-                .map(reply -> !reply.response().hasAttributes()
-                                && reply.response().consumedCapacity() == null
-                                && reply.capacity() == null
-                        ? reply.response()
-                        : reply.response().toBuilder()
-                                .attributes(reply.attributes())
-                                .consumedCapacity(reply.capacity())
-                                .build());
+                        returned,
+                        stored -> stored.send(commit(exchange, request, stored), exchange.dynamo::putItem))
+                .then(done -> returned.answer(
+                                exchange, done, PutItemResponse::attributes, PutItemResponse::consumedCapacity)
+                        .map(answer -> {
+                            PutItemResponse reply = Objects.requireNonNullElseGet(
+                                    done.reply(),
+                                    () -> PutItemResponse.builder().build());
+                            return !reply.hasAttributes()
+                                            && reply.consumedCapacity() == null
+                                            && answer.attributes() == null
+                                            && answer.capacity() == null
+                                    ? reply
+                                    : reply.toBuilder()
+                                            .attributes(answer.attributes())
+                                            .consumedCapacity(answer.capacity())
+                                            .build();
+                        }));
     }
 
-    /** A put's size is known exactly, so only metrics need its capacity, which takes the SDK a while to parse. */
-    private static boolean isAsGiven(Exchange exchange, Prepared packed) {
-        return packed.isAsGiven() && !exchange.metrics.isOn();
-    }
-
-    private static PutItemRequest commit(PutItemRequest request, Write sent) {
+    private static PutItemRequest commit(Exchange exchange, PutItemRequest request, Stored stored) {
+        // A put's size is known exactly, so only metrics need its capacity, which takes the SDK a while to parse.
+        if (stored.writes().get(0).isAsGiven() && !exchange.metrics.isOn()) {
+            return request;
+        }
+        Write sent = stored.request(0);
         return request.toBuilder()
                 .item(sent.attributes())
                 .conditionExpression(sent.condition())

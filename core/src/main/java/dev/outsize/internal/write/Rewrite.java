@@ -3,16 +3,17 @@ package dev.outsize.internal.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.outsize.RequestRefusedException;
+import dev.outsize.internal.exchange.WrittenBytes;
 import dev.outsize.internal.expression.ConditionExpression;
+import dev.outsize.internal.expression.Guards;
 import dev.outsize.internal.expression.Operand;
 import dev.outsize.internal.expression.Placeholders;
 import dev.outsize.internal.expression.UpdateExpression;
 import dev.outsize.internal.expression.UpdateExpression.Action;
 import dev.outsize.internal.expression.UpdateExpression.Clause;
 import dev.outsize.internal.format.Envelope;
-import dev.outsize.internal.format.PartRow;
+import dev.outsize.internal.format.Sizes;
 import dev.outsize.internal.plan.Plan;
-import dev.outsize.internal.table.Table;
 import dev.outsize.internal.value.WrittenValue;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,8 +35,13 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  * Every other term and action stays DynamoDB's, under a guard, so counters and versions are as atomic as ever.
  */
 final class Rewrite {
+    /** DynamoDB's limit on the names and values of a request's expressions, less room for the names. */
+    private static final long MAX_VALUE_BYTES = (2 << 20) - (64 << 10);
+
     private final WriteExpressions write;
-    private final @Nullable Evaluation resolution;
+    private final Basis basis;
+    private final Plan plan;
+    private final @Nullable Evaluation evaluation;
     private final Placeholders placeholders;
     private final Set<String> packed;
     private final Map<String, AttributeValue> stored;
@@ -44,56 +50,58 @@ final class Rewrite {
     private final List<Operand.Path> copied = new ArrayList<>();
     private final Set<String> computed = new HashSet<>();
 
-    private Rewrite(WriteExpressions write, @Nullable Evaluation resolution, Map<String, AttributeValue> foreign) {
+    private Rewrite(
+            WriteExpressions write,
+            Basis basis,
+            @Nullable Evaluation evaluation,
+            Plan plan,
+            Map<String, AttributeValue> foreign) {
         this.write = write;
-        this.resolution = resolution;
-        this.placeholders = write.placeholders();
-        this.packed = resolution == null ? Set.of() : resolution.packed();
+        this.basis = basis;
+        this.plan = plan;
+        this.evaluation = evaluation;
+        this.placeholders = write.write().placeholders();
+        this.packed = evaluation == null ? Set.of() : evaluation.packed();
         this.stored = new LinkedHashMap<>(foreign);
     }
 
-    /** Empty if the guards do not fit beside the caller's condition, so that the row has to be read first. */
+    /** Empty if no safe request can be made until the row has been read. */
     static Optional<Prepared> of(
-            Table table,
             WriteExpressions write,
-            @Nullable Evaluation resolution,
+            Basis basis,
+            @Nullable Evaluation evaluation,
             Plan plan,
             List<WrittenValue> values,
             Map<String, AttributeValue> foreign) {
-        if (resolution != null && resolution.fails()) {
-            return Optional.of(failing(table, write, resolution, plan));
-        } else if (values.isEmpty() && foreign.isEmpty() && write.isBlind()) {
+        if (values.isEmpty() && foreign.isEmpty() && write.isBlind()) {
             return Optional.of(new Prepared(
-                    table,
                     write,
+                    basis,
                     write.write(),
                     plan,
                     values,
-                    resolution,
-                    new Assumptions(write.guards(), Map.of(), Set.of(), List.of()),
+                    evaluation,
+                    Assumptions.none(write.guards()),
                     Set.of(),
                     false));
         }
-        return new Rewrite(write, resolution, foreign).with(table, plan, values);
+        Rewrite rewrite = new Rewrite(write, basis, evaluation, plan, foreign);
+        return evaluation != null && evaluation.fails() ? Optional.of(rewrite.failing()) : rewrite.with(values);
     }
 
     /** A write that the client has found to fail. Only a transaction sends it, and no row can make its condition true. */
-    private static Prepared failing(Table table, WriteExpressions write, Evaluation resolution, Plan plan) {
-        Write given = write.write();
-        Write sent = new Write(
-                given.kind(),
-                given.table(),
-                given.kind() == Write.Kind.PUT ? table.keys().select(given.attributes()) : given.attributes(),
-                given.kind() == Write.Kind.UPDATE ? "REMOVE #row" : null,
-                "attribute_exists(#row) AND attribute_not_exists(#row)",
-                Map.of("#row", PartRow.KIND),
-                null,
-                given.oldItemOnFailure());
-        Assumptions none = new Assumptions(write.guards(), Map.of(), Set.of(), List.of());
-        return new Prepared(table, write, sent, plan, List.of(), resolution, none, Set.of(), true);
+    private Prepared failing() {
+        Placeholders own = new Placeholders(Map.of(), Map.of());
+        String never = own.constant(false) + " AND " + own.constant(true);
+        Write sent = write.write()
+                .with(write.write().attributes(), null, never, own)
+                .checkingOnly(write.table().keys(), never);
+        return new Prepared(
+                write, basis, sent, plan, List.of(), evaluation, Assumptions.none(write.guards()), Set.of(), true);
     }
 
-    private Optional<Prepared> with(Table table, Plan plan, List<WrittenValue> values) {
+    private Optional<Prepared> with(List<WrittenValue> values) {
+        Write given = write.write();
         values.forEach(each ->
                 stored.put(each.value().attribute(), each.value().envelope().toValue()));
         String update = update();
@@ -102,42 +110,61 @@ final class Rewrite {
         for (WrittenValue each : values) {
             Envelope pin = each.pin();
             if (pin != null) {
-                keep(each.value().attribute(), pin.toValue());
+                // The envelope whose parts a value keeps is the one that was read, if the row was read at all.
+                pins.putIfAbsent(each.value().attribute(), Optional.of(pin.toValue()));
             }
+        }
+        if (evaluation == null && !Collections.disjoint(pins.keySet(), write.guarded())) {
+            // A kept pointer's pin lets an envelope through, and DynamoDB would judge that in place of the value.
+            return Optional.empty();
         }
         guarded.removeAll(pins.keySet());
-        Assumptions assumptions = new Assumptions(write.guards(), pins, guarded, copied);
-        String condition = assumptions.isEmpty() && packed.isEmpty()
-                ? write.write().condition()
-                : assumptions.before(own, Set.of());
-        if (!ConditionExpression.fits(condition) && !assumptions.isEmpty()) {
+        Assumptions assumptions = new Assumptions(new Guards(write.table(), placeholders), pins, guarded, copied);
+        String condition =
+                assumptions.isEmpty() && packed.isEmpty() ? given.condition() : assumptions.before(own, Set.of());
+        if (!assumptions.isEmpty() && !fits(update, condition)) {
             condition = withFewerGuards(assumptions, own);
-            if (!ConditionExpression.fits(condition)
-                    && !Objects.equals(condition, write.write().condition())) {
-                if (resolution == null || resolution.remembered()) {
+            if (!fits(update, condition)) {
+                if (evaluation == null || evaluation.remembered()) {
                     return Optional.empty();
-                } else if (!resolution.succeeds()) {
-                    return Optional.of(failing(table, write, resolution, plan));
+                } else if (!evaluation.succeeds()) {
+                    return Optional.of(failing());
                 }
-                condition = asPins(resolution, assumptions, guardedForUpdate);
+                condition = asPins(evaluation, assumptions, guardedForUpdate);
             }
         }
-        Write given = write.write();
+        if (!fits(update, condition) && (!assumptions.isEmpty() || !Objects.equals(update, given.update()))) {
+            throw new RequestRefusedException(
+                    "The expressions for " + write.table().describe(write.values())
+                            + " are so near DynamoDB's limits that Outsize cannot add"
+                            + " its checks that no attribute is packed or changed meanwhile. Nothing was written. Name fewer attributes, or compare a version number instead.");
+        }
         Map<String, AttributeValue> row = given.attributes();
         if (given.kind() == Write.Kind.PUT && !stored.isEmpty()) {
             row = new LinkedHashMap<>(row);
             row.putAll(stored);
         }
-        Write sent = new Write(
-                given.kind(),
-                given.table(),
-                row,
-                update,
-                condition,
-                placeholders.names(update, condition),
-                placeholders.values(update, condition),
-                assumptions.isEmpty() ? given.oldItemOnFailure() : Write.ALL_OLD);
-        return Optional.of(new Prepared(table, write, sent, plan, values, resolution, assumptions, computed, false));
+        Write sent = given.with(row, update, condition, placeholders);
+        return Optional.of(new Prepared(
+                write,
+                basis,
+                assumptions.isEmpty() ? sent : sent.withOldItemOnFailure(Write.ALL_OLD),
+                plan,
+                values,
+                evaluation,
+                assumptions,
+                computed,
+                false));
+    }
+
+    /** Whether a request is within DynamoDB's limits. An expression that is the caller's own is for DynamoDB to judge. */
+    private boolean fits(@Nullable String update, @Nullable String condition) {
+        Map<String, AttributeValue> values = placeholders.values(update, condition);
+        return (Objects.equals(update, write.write().update()) || UpdateExpression.fits(update))
+                && (Objects.equals(condition, write.write().condition()) || ConditionExpression.fits(condition))
+                && (values == null
+                        || WrittenBytes.of(values, MAX_VALUE_BYTES) <= MAX_VALUE_BYTES
+                        || Sizes.AT_LEAST.of(values) <= MAX_VALUE_BYTES);
     }
 
     private @Nullable String update() {
@@ -173,7 +200,14 @@ final class Rewrite {
     private void edit(String attribute, List<Action> actions, UpdateExpression.Builder sent) {
         List<String> inputs =
                 actions.stream().flatMap(action -> action.inputs(placeholders)).toList();
-        if (resolution == null || (!stored.containsKey(attribute) && Collections.disjoint(inputs, packed))) {
+        boolean tooLargeToSend = evaluation != null
+                && evaluation.succeeds()
+                && WrittenBytes.of(
+                                Objects.requireNonNullElse(write.write().values(), Map.<String, AttributeValue>of()),
+                                MAX_VALUE_BYTES)
+                        > MAX_VALUE_BYTES;
+        if (evaluation == null
+                || (!tooLargeToSend && !stored.containsKey(attribute) && Collections.disjoint(inputs, packed))) {
             inputs.stream().filter(write.guarded()::contains).forEach(guarded::add);
             actions.stream()
                     .flatMap(Action::copied)
@@ -187,7 +221,7 @@ final class Rewrite {
         String name = placeholders.addName(attribute);
 
         Optional.ofNullable(stored.get(attribute))
-                .or(() -> requireNonNull(resolution.results().get(attribute)))
+                .or(() -> requireNonNull(evaluation.results().get(attribute)))
                 .ifPresentOrElse(
                         value -> sent.add(Clause.SET, name + "=" + placeholders.addValue(value)),
                         () -> sent.add(Clause.REMOVE, name));
@@ -200,13 +234,13 @@ final class Rewrite {
         }
         return condition.asOperand(condition.replacing(each -> {
             List<String> inspected = ConditionExpression.inspected(each.term(), placeholders);
-            if (resolution == null || Collections.disjoint(inspected, packed)) {
+            if (evaluation == null || Collections.disjoint(inspected, packed)) {
                 inspected.stream().filter(write.guarded()::contains).forEach(guarded::add);
                 return null;
             }
             inspected.forEach(this::pin);
             placeholders.retire(condition.textOf(each.term()));
-            return placeholders.constant(resolution.item().holds(each.term()));
+            return placeholders.constant(evaluation.item().holds(each.term()));
         }));
     }
 
@@ -251,23 +285,10 @@ final class Rewrite {
         }
         guarded.retainAll(guardedForUpdate);
         guarded.removeAll(pins.keySet());
-        String pinned = assumptions.before(null, refusingEnvelopes());
-        if (!ConditionExpression.fits(pinned)) {
-            throw new RequestRefusedException(
-                    "The expressions for " + write.table().describe(write.values())
-                            + " look into so many attributes that Outsize cannot check, within DynamoDB's limit on a condition,"
-                            + " that none is packed or changed meanwhile. Nothing was written. Name fewer attributes, or"
-                            + " compare a version number instead.");
-        }
-        return pinned;
+        return assumptions.before(null, refusingEnvelopes());
     }
 
     private void pin(String attribute) {
-        pins.put(attribute, Optional.ofNullable(requireNonNull(resolution).row().get(attribute)));
-    }
-
-    /** The envelope whose parts a value keeps is the one that was read, if the row was read at all. */
-    private void keep(String attribute, AttributeValue envelope) {
-        pins.putIfAbsent(attribute, Optional.of(envelope));
+        pins.put(attribute, Optional.ofNullable(requireNonNull(evaluation).row().get(attribute)));
     }
 }

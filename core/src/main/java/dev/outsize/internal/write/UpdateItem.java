@@ -1,13 +1,12 @@
 package dev.outsize.internal.write;
 
-import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.RequestRefusedException;
+import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.PartRow;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.task.Task;
-import java.util.List;
-import software.amazon.awssdk.services.dynamodb.model.ReturnConsumedCapacity;
+import java.util.Objects;
 import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.UpdateItemResponse;
 
@@ -35,30 +34,22 @@ public final class UpdateItem {
                 request.expressionAttributeNames(),
                 request.expressionAttributeValues(),
                 request.returnValuesOnConditionCheckFailureAsString());
-        return new SingleWrite<>(
+        Returned returned = new Returned(request.returnValues(), request.returnConsumedCapacity());
+        return Commit.single(
                         exchange,
                         write,
-                        new Returned(request.returnValues(), request.returnConsumedCapacity()),
-                        packed -> exchange.commit(
-                                        commit(request, packed.sent()), List.of(packed), exchange.dynamo::updateItem)
-                                .map(reply ->
-                                        new SingleWrite.Reply<>(reply, reply.attributes(), reply.consumedCapacity())),
-                        () -> UpdateItemResponse.builder().build())
-                .run()
-                .map(reply -> reply.response().toBuilder()
-                        .attributes(reply.attributes().isEmpty() ? null : reply.attributes())
-                        .consumedCapacity(reply.capacity())
-                        .build());
-    }
-
-    private static UpdateItemRequest commit(UpdateItemRequest request, Write sent) {
-        return request.toBuilder()
-                .updateExpression(sent.update())
-                .conditionExpression(sent.condition())
-                .expressionAttributeNames(sent.names())
-                .expressionAttributeValues(sent.values())
-                .returnValuesOnConditionCheckFailure(sent.oldItemOnFailure())
-                .returnConsumedCapacity(ReturnConsumedCapacity.INDEXES)
-                .build();
+                        returned,
+                        stored -> stored.send(stored.request(0).into(request.toBuilder()), exchange.dynamo::updateItem))
+                .then(done -> returned.answer(
+                                exchange, done, UpdateItemResponse::attributes, UpdateItemResponse::consumedCapacity)
+                        .map(answer -> {
+                            UpdateItemResponse reply = Objects.requireNonNullElseGet(
+                                    done.reply(),
+                                    () -> UpdateItemResponse.builder().build());
+                            return reply.toBuilder()
+                                    .attributes(answer.attributes())
+                                    .consumedCapacity(answer.capacity())
+                                    .build();
+                        }));
     }
 }

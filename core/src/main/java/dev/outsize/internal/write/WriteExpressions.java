@@ -1,6 +1,5 @@
 package dev.outsize.internal.write;
 
-import dev.outsize.internal.exchange.WrittenBytes;
 import dev.outsize.ItemSize;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.internal.expression.ConditionExpression;
@@ -12,8 +11,8 @@ import dev.outsize.internal.expression.UpdateExpression.Action;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.PartRow;
 import dev.outsize.internal.format.Printable;
+import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.table.Packing;
-import dev.outsize.internal.table.Settings;
 import dev.outsize.internal.table.Table;
 import dev.outsize.internal.value.ItemAttribute;
 import dev.outsize.internal.value.KeptPointers;
@@ -26,6 +25,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +37,7 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  * @param values a put's item, or the key and the values that an update assigns whole
  * @param guarded the attributes that are looked into, and may be packed
  * @param edits the actions that work out a value which could be packed, by the attribute that they change
+ * @param mayGrow whether the client may read the row in order to pack what the update makes of it
  */
 record WriteExpressions(
         Table table,
@@ -46,12 +47,10 @@ record WriteExpressions(
         @Nullable UpdateExpression update,
         Map<String, AttributeValue> values,
         Set<String> guarded,
-        Map<String, List<Action>> edits) {
+        Map<String, List<Action>> edits,
+        boolean mayGrow) {
 
-    /** It takes this many updates that are not large, each of another attribute, to fill an item. */
-    private static final int SMALL_UPDATES_PER_ITEM = 128;
-
-    static WriteExpressions of(Table table, Write write) {
+    static WriteExpressions of(Table table, Write write, boolean packs) {
         table.requireOrdinary(write.attributes());
         Placeholders placeholders = write.placeholders();
         Guards guards = new Guards(table, placeholders);
@@ -82,7 +81,18 @@ record WriteExpressions(
                     + " marks Outsize's own rows, so " + table.describe(values) + " cannot have it. Rename it.");
         }
         return new WriteExpressions(
-                table, write, placeholders, condition, update, values, guards.among(inspected), edits);
+                table,
+                write,
+                placeholders,
+                condition,
+                update,
+                values,
+                guards.among(inspected),
+                edits,
+                packs
+                        && update != null
+                        && !table.rules().isEmpty()
+                        && !table.options().strictExpressions());
     }
 
     Guards guards() {
@@ -94,29 +104,30 @@ record WriteExpressions(
         return guarded.isEmpty() && edits.isEmpty();
     }
 
-    /** Whether the client may read the row in order to pack what the update makes of it. */
-    boolean mayGrow(Settings settings) {
-        return update != null
-                && !table.rules().isEmpty()
-                && !settings.readOnly()
-                && !table.options().strictExpressions();
+    boolean mayAddToRow() {
+        return mayGrow && !edits.isEmpty();
     }
 
-    /** Whether an update stores so much that it must look at the rest of its item, which could pass the maximum. */
-    boolean isLargeUpdate(Settings settings) {
-        long large = settings.maxItemSize() / SMALL_UPDATES_PER_ITEM;
-        return update != null && !table.rules().isEmpty() && WrittenBytes.of(values, large) > large;
+    /** The same write, on the table as it is known now. */
+    WriteExpressions on(Table known) {
+        return new WriteExpressions(known, write, placeholders, condition, update, values, guarded, edits, mayGrow);
+    }
+
+    /** Where the client remembers something of the item, unless its key is malformed. */
+    Optional<Slot> slot(Slot.Topic topic) {
+        return table.keys().isWellFormed(values)
+                ? Optional.of(Slot.of(topic, table.id(), table.keys().keyOf(values), ""))
+                : Optional.empty();
     }
 
     /** Whether a guarded commit is so likely to fail, or to store a value wrongly, that the row should be read first. */
-    boolean needsRow(Settings settings) {
+    boolean needsRow() {
         Set<String> ruled = table.rules().byAttribute().keySet();
         return !Collections.disjoint(ruled, guarded)
                 || !Collections.disjoint(ruled, edits.keySet())
                 || copied().anyMatch(operand -> operand instanceof Operand.Value value
                         && Envelope.resembles(placeholders.value(value.placeholder())))
-                || (!edits.isEmpty()
-                        && mayGrow(settings)
+                || (mayAddToRow()
                         && ItemSize.of(Objects.requireNonNullElse(write.values(), Map.<String, AttributeValue>of()))
                                 > table.options().rowTarget());
     }

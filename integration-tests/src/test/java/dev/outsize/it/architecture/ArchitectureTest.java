@@ -38,14 +38,18 @@ class ArchitectureTest {
     private static final String[] CORE = {"dev.outsize", "dev.outsize.maintenance", INTERNAL};
     private static final List<String> ROWS = List.of(
             "client",
-            "operation cleanup maintenance",
+            "cleanup maintenance",
+            "write",
+            "read",
+            "exchange",
             "foreign alarm job",
             "value",
             "blob plan",
             "store",
             "expression",
             "table",
-            "transport cache",
+            "memory",
+            "transport",
             "format",
             "task");
     private static final JavaClasses LIBRARY = new ClassFileImporter()

@@ -76,8 +76,7 @@ class PinnedOutcomeTest {
         wire.client(async, SPLIT).updateItem(append(X));
 
         wire.commitsMeet(Fault.dropReply(), Fault.throttle());
-        assertThatThrownBy(() -> wire.client(async, IN_ROW).updateItem(append(fromS("y"))))
-                .isInstanceOf(WriteOutcomeUnknownException.class);
+        wire.client(async, IN_ROW).updateItem(append(fromS("y")));
 
         assertThat(list()).containsExactly(FIRST, X, fromS("y"));
     }

@@ -11,6 +11,7 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromSs;
 
+import dev.outsize.Codec;
 import dev.outsize.Rule;
 import dev.outsize.WriteOutcomeUnknownException;
 import dev.outsize.it.Rig;
@@ -134,7 +135,7 @@ class PinnedWriteTest {
     }
 
     @Test
-    void aLostReplyIsSettledByTheFreshPartAndIsOtherwiseUnknown() {
+    void aLostReplyIsSettledByTheFreshPartAndIsUnknownWhereNothingShowsIt() {
         try (FaultProxy proxy = FaultProxy.forDynamoDb(Rig.SERVERS);
                 DynamoDbClient faulty =
                         proxy.configure(DynamoDbClient.builder()).build()) {
@@ -152,7 +153,8 @@ class PinnedWriteTest {
                     .isEqualTo(Map.of("v", fromL(List.of(prose(9_000), fromS("x")))));
 
             proxy.once("UpdateItem", Fault.dropReply());
-            assertThatThrownBy(() -> with.apply(Rule.compressed()).updateItem(append(fromS("y"))))
+            assertThatThrownBy(() ->
+                            with.apply(Rule.compressed().withCodec(Codec.ZSTD)).updateItem(append(fromS("y"))))
                     .isInstanceOf(WriteOutcomeUnknownException.class);
             assertThat(rig.get(split).get("v").l()).containsExactly(prose(9_000), fromS("x"), fromS("y"));
         }
