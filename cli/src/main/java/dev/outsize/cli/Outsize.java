@@ -1,12 +1,26 @@
 package dev.outsize.cli;
 
+import dev.outsize.cli.export.ExportCommand;
+import dev.outsize.cli.local.LocalCommand;
+import dev.outsize.cli.options.Invocation;
+import dev.outsize.cli.output.ExitCode;
+import dev.outsize.cli.output.Failure;
+import dev.outsize.cli.output.Json;
+import dev.outsize.cli.output.Terminal;
+import dev.outsize.cli.table.AnalyzeCommand;
+import dev.outsize.cli.table.CleanupCommand;
+import dev.outsize.cli.table.EraseCommand;
+import dev.outsize.cli.table.HoldCommand;
+import dev.outsize.cli.table.IndexCommand;
+import dev.outsize.cli.table.InspectCommand;
+import dev.outsize.cli.table.MigrateCommand;
+import dev.outsize.cli.table.VerifyCommand;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -44,18 +58,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "  outsize cleanup --table products --bucket my-bucket --dry-run",
             "  outsize cleanup --help"
         })
-public final class Outsize {
-    final Terminal terminal;
-    final Map<String, String> environment;
-
-    @Mixin
-    AwsOptions aws = new AwsOptions();
-
-    @Option(names = "--json", scope = ScopeType.INHERIT, order = 95, description = "Print one JSON document.")
-    boolean json;
-
-    @Option(names = "--debug", scope = ScopeType.INHERIT, order = 96, description = "Add a failure's stack trace.")
-    boolean debug;
+public final class Outsize extends Invocation {
 
     @Option(
             names = {"-h", "--help"},
@@ -69,8 +72,7 @@ public final class Outsize {
     boolean version;
 
     Outsize(Terminal terminal, Map<String, String> environment) {
-        this.terminal = terminal;
-        this.environment = environment;
+        super(terminal, environment);
     }
 
     /** Runs the command, and exits with its code. */
@@ -94,18 +96,13 @@ public final class Outsize {
             return args.length == 0 ? showHelp(command) : command.execute(args);
         } catch (OutOfMemoryError e) {
             // The JVM's own exit code would read as "problems found".
-            return fail(e, new Failure(Exit.FAILURE, "Out of memory. Raise java's -Xmx, or lower --concurrency."));
+            return fail(e, new Failure(ExitCode.FAILURE, "Out of memory. Raise java's -Xmx, or lower --concurrency."));
         }
-    }
-
-    /** Prints a command's result, as the document or as the text. */
-    void report(Object document, List<String> text) {
-        (json ? Json.lines(document) : text).forEach(terminal::print);
     }
 
     private int showHelp(CommandLine command) {
         command.usage(terminal.err());
-        return Exit.USAGE.code;
+        return ExitCode.USAGE.code;
     }
 
     private static void layOutHelp(CommandLine command) {
@@ -123,13 +120,6 @@ public final class Outsize {
         }
         String name = e.getCommandLine().getCommandSpec().qualifiedName();
         return fail(e, Failure.usage(message + " See '" + name + " --help'."));
-    }
-
-    void explain(Throwable cause, Failure failure) {
-        terminal.warn("outsize: " + failure.getMessage());
-        if (debug) {
-            terminal.trace(cause);
-        }
     }
 
     private int fail(Throwable cause, Failure failure) {

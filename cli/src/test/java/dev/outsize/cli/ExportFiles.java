@@ -3,6 +3,7 @@ package dev.outsize.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonParser;
+import dev.outsize.cli.output.Json;
 import dev.outsize.testkit.LocalServers;
 import java.io.IOException;
 import java.io.OutputStream;

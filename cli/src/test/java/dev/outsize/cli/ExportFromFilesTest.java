@@ -8,6 +8,7 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 
 import com.google.gson.JsonElement;
+import dev.outsize.cli.output.Json;
 import dev.outsize.internal.format.BackLink;
 import dev.outsize.internal.format.ItemKey;
 import dev.outsize.testkit.FaultProxy;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.outsize.cli.output.Json;
 import dev.outsize.testkit.Fault;
 import dev.outsize.testkit.FaultProxy;
 import dev.outsize.testkit.LocalServers;

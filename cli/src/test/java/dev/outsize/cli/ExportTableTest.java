@@ -10,6 +10,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.outsize.Blob;
 import dev.outsize.BlobConverter;
+import dev.outsize.cli.export.S3Location;
 import dev.outsize.testkit.Fault;
 import dev.outsize.testkit.FaultProxy;
 import dev.outsize.testkit.LocalServers;

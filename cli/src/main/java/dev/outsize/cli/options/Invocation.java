@@ -1,0 +1,43 @@
+package dev.outsize.cli.options;
+
+import dev.outsize.cli.output.Failure;
+import dev.outsize.cli.output.Json;
+import dev.outsize.cli.output.Terminal;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** One run of the program: its terminal, its environment, and the options that every command takes. */
+public abstract class Invocation {
+    public final Terminal terminal;
+    public final Map<String, String> environment;
+
+    @Mixin
+    public AwsOptions aws = new AwsOptions();
+
+    @Option(names = "--json", scope = ScopeType.INHERIT, order = 95, description = "Print one JSON document.")
+    public boolean json;
+
+    @Option(names = "--debug", scope = ScopeType.INHERIT, order = 96, description = "Add a failure's stack trace.")
+    public boolean debug;
+
+    protected Invocation(Terminal terminal, Map<String, String> environment) {
+        this.terminal = terminal;
+        this.environment = environment;
+    }
+
+    /** Prints a command's result, as the document or as the text. */
+    public void report(Object document, List<String> text) {
+        (json ? Json.lines(document) : text).forEach(terminal::print);
+    }
+
+    /** Prints why a command failed, with the stack trace under {@code --debug}. */
+    public void explain(Throwable cause, Failure failure) {
+        terminal.warn("outsize: " + failure.getMessage());
+        if (debug) {
+            terminal.trace(cause);
+        }
+    }
+}
