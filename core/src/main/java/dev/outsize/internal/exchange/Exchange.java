@@ -26,7 +26,6 @@ import dev.outsize.internal.value.KeptPointers;
 import dev.outsize.internal.value.SparseList;
 import dev.outsize.internal.value.ValueReader;
 import dev.outsize.internal.value.ValueWriter;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -55,7 +54,6 @@ public final class Exchange {
     public final Meter meter;
     public final OpenPages pages;
     private final Engine engine;
-    private final long startedNanos = System.nanoTime();
     private final Dynamo forParts;
 
     /** Whether this call, or the one whose listener started it, may already hold some of the memory budget. */
@@ -81,9 +79,10 @@ public final class Exchange {
             Engine engine, Q request, BiFunction<Exchange, Q, ? extends Task<?>> operation) {
         Exchange exchange = new Exchange(engine, engine.dynamo().onBehalfOf(request), new Meter());
         Supplier<Task<Object>> start = () -> (Task<Object>) operation.apply(exchange, request);
-        Task<Object> call = WrittenBytes.of(request, ItemSize.LIMIT) <= ItemSize.LIMIT
-                ? start.get()
-                : exchange.withMemoryToWrite(request, start);
+        Task<Object> call = exchange.dynamo.timed(
+                WrittenBytes.of(request, ItemSize.LIMIT) <= ItemSize.LIMIT
+                        ? start.get()
+                        : exchange.withMemoryToWrite(request, start));
         return !exchange.metrics.isOn()
                 ? call
                 : call.map(response -> {
@@ -119,9 +118,7 @@ public final class Exchange {
             return work.get();
         }
         Permits budget = engine.heap().bytes();
-        return holdsMemory
-                ? budget.overdrawing(bytes, Task.defer(work))
-                : dynamo.holding(budget, bytes, Task.defer(work));
+        return holdsMemory ? budget.overdrawing(bytes, Task.defer(work)) : budget.holding(bytes, Task.defer(work));
     }
 
     public Task<Table> table(@Nullable String id) {
@@ -154,14 +151,6 @@ public final class Exchange {
                     meter.add(reply.consumedCapacity());
                     return reply.item();
                 });
-    }
-
-    /** Whether the call has used so much of its time-out that another round of requests would hardly fit. */
-    public boolean isOverdue() {
-        Duration used = Duration.ofNanos(System.nanoTime() - startedNanos);
-        return dynamo.timeout()
-                .filter(timeout -> used.compareTo(timeout.multipliedBy(3).dividedBy(4)) > 0)
-                .isPresent();
     }
 
     /** A writer for all the values of this call. */

@@ -2,7 +2,6 @@ package dev.outsize.internal.memory;
 
 import dev.outsize.internal.task.Permits;
 import dev.outsize.internal.task.Task;
-import dev.outsize.internal.transport.Dynamo;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -21,7 +20,7 @@ public final class Turns {
     }
 
     /** Runs the work once it has the turn at every item. It is told whether another write went before it. */
-    public <T> Task<T> taking(List<Slot> items, Dynamo dynamo, Function<Boolean, Task<T>> work) {
+    public <T> Task<T> taking(List<Slot> items, Function<Boolean, Task<T>> work) {
         // Transactions take their turns in one order, so that two cannot wait for each other.
         return taking(
                 items.stream()
@@ -29,11 +28,10 @@ public final class Turns {
                         .sorted(Comparator.comparing(item -> item.digest().hex()))
                         .iterator(),
                 false,
-                dynamo,
                 work);
     }
 
-    private <T> Task<T> taking(Iterator<Slot> items, boolean waited, Dynamo dynamo, Function<Boolean, Task<T>> work) {
+    private <T> Task<T> taking(Iterator<Slot> items, boolean waited, Function<Boolean, Task<T>> work) {
         if (!items.hasNext()) {
             return work.apply(waited);
         }
@@ -44,7 +42,8 @@ public final class Turns {
             line = lines.computeIfAbsent(item, first -> new Line());
             behind = line.length++ > 0;
         }
-        return dynamo.holding(line.turn, 1, Task.defer(() -> taking(items, waited || behind, dynamo, work)))
+        return line.turn
+                .holding(1, Task.defer(() -> taking(items, waited || behind, work)))
                 .andFinally(() -> {
                     synchronized (lines) {
                         if (--line.length == 0) {

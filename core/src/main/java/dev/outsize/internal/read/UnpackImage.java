@@ -23,7 +23,7 @@ public final class UnpackImage {
 
     public static Task<Map<String, AttributeValue>> run(
             Engine engine, String tableId, Map<String, AttributeValue> image) {
-        return Task.defer(() -> {
+        return engine.dynamo().timed(Task.defer(() -> {
             if (RowKind.of(image) == RowKind.ITEM) {
                 return unpack(engine, tableId, image);
             } else if (image.containsKey(PartRow.KIND)) {
@@ -37,7 +37,7 @@ public final class UnpackImage {
                 }
                 return unpack(engine, tableId, image);
             });
-        });
+        }));
     }
 
     private static RequestRefusedException ownRow() {

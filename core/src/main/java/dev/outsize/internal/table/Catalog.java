@@ -175,13 +175,13 @@ public final class Catalog {
 
     /** Waits briefly for new facts. If DynamoDB does not give them in time, or at all, the old ones stay. */
     public Task<Unit> refresh(String id, Dynamo dynamo) {
-        return Task.call(() -> {
+        return Task.withDeadline(deadline -> Task.call(() -> {
             CompletableFuture<Unit> settled = refreshes.start(id, describe(id, dynamo));
             // The call's own requests need some of its time-out too.
-            return dynamo.timeLeft()
+            return deadline.left()
                     .map(left -> settled.completeOnTimeout(Unit.UNIT, left.toNanos() / 4, TimeUnit.NANOSECONDS))
                     .orElse(settled);
-        });
+        }));
     }
 
     private boolean isNewerThan(Duration age, Described described) {

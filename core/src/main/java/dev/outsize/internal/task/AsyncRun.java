@@ -72,16 +72,16 @@ final class AsyncRun<T> {
         }
     }
 
-    private AsyncRun(Task<T> task, Threads threads, Executor callbacks) {
+    private AsyncRun(Task<T> task, Threads threads, Executor callbacks, Deadline deadline) {
         this.callbacks = callbacks;
-        this.fiber = new Fiber<>(task, threads);
+        this.fiber = new Fiber<>(task, threads, deadline);
         this.threads = threads;
         result.whenComplete((value, failure) -> cancelInFlight());
     }
 
     /** The result is completed on {@code callbacks}, where the caller's own stages then run, and may block. */
     static <T> CompletableFuture<T> start(Task<T> task, Threads threads, Executor callbacks) {
-        AsyncRun<T> run = new AsyncRun<>(task, threads, callbacks);
+        AsyncRun<T> run = new AsyncRun<>(task, threads, callbacks, Deadline.NONE);
         run.guarded(() -> run.drive(false));
         return run.result;
     }
@@ -106,12 +106,12 @@ final class AsyncRun<T> {
                         fiber.resume(reply.join());
                         continue;
                     }
-                    await(reply);
+                    await(fiber.deadline().bound(reply));
                 } else if (effect instanceof Task.Pause pause) {
-                    await(
-                            threads.executor instanceof PausingExecutor own
-                                    ? own.after(pause.time())
-                                    : after(pause.time()));
+                    CompletableFuture<Unit> over = threads.executor instanceof PausingExecutor own
+                            ? own.after(pause.time())
+                            : after(pause.time());
+                    await(fiber.deadline().bound(over));
                 } else if (!onExecutor) {
                     onExecutor(() -> drive(true));
                 } else if (effect instanceof Task.All<?> all) {
@@ -149,7 +149,8 @@ final class AsyncRun<T> {
     private <A> CompletableFuture<List<A>> all(Task.All<A> all) {
         Gathering<A> gathering = new Gathering<>(all);
         for (int i = 0; i < gathering.lanes(); i++) {
-            AsyncRun<Unit> lane = new AsyncRun<>(Task.defer(() -> lane(all, gathering)), threads, Runnable::run);
+            AsyncRun<Unit> lane =
+                    new AsyncRun<>(Task.defer(() -> lane(all, gathering)), threads, Runnable::run, fiber.deadline());
             lane.result.whenComplete((done, failure) -> {
                 if (failure != null) {
                     gathering.fail(failure);

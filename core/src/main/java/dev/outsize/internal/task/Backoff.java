@@ -5,6 +5,9 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Waits between attempts. */
 public final class Backoff {
+    /** The waits between this many attempts come to about 30 seconds. */
+    public static final int HALF_A_MINUTE = 26;
+
     private static final long FIRST_MILLIS = 25;
     private static final long LONGEST_MILLIS = 2_000;
 

@@ -11,7 +11,6 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import software.amazon.awssdk.core.exception.AbortedException;
 
 /** Carries out a task's effects by waiting for them. */
@@ -39,19 +38,19 @@ final class BlockingRun {
     }
 
     <T> T run(Task<T> task) {
-        return run(task, new BlockingCaller(), () -> false);
+        return run(task, new BlockingCaller(), Deadline.NONE, () -> false);
     }
 
     /** Stops before the next effect once the task is abandoned, because one beside it has failed. */
-    private <T> T run(Task<T> task, Caller caller, Supplier<Boolean> abandoned) {
-        Fiber<T> fiber = new Fiber<>(task, caller);
+    private <T> T run(Task<T> task, Caller caller, Deadline deadline, BooleanSupplier abandoned) {
+        Fiber<T> fiber = new Fiber<>(task, caller, deadline);
         try {
             for (Task.Effect<?> effect = fiber.advance(); effect != null; effect = fiber.advance()) {
-                if (abandoned.get()) {
+                if (abandoned.getAsBoolean()) {
                     throw new CancellationException();
                 }
                 try {
-                    fiber.resume(perform(effect, caller));
+                    fiber.resume(perform(effect, caller, fiber.deadline()));
                 } catch (RuntimeException failure) {
                     fiber.fail(failure);
                 }
@@ -62,27 +61,28 @@ final class BlockingRun {
         }
     }
 
-    private Object perform(Task.Effect<?> effect, Caller caller) {
+    private Object perform(Task.Effect<?> effect, Caller caller, Deadline deadline) {
         if (effect instanceof Task.Blocking<?> blocking) {
             return blocking.work().get();
         } else if (effect instanceof Task.Compute<?> compute) {
             return compute.work().get();
         } else if (effect instanceof Task.Call<?> call) {
-            return await(call.start().get());
+            return await(deadline.bound(call.start().get()));
         } else if (effect instanceof Task.Pause pause) {
-            return await(AsyncRun.after(pause.time()));
+            return await(deadline.bound(AsyncRun.after(pause.time())));
         }
-        return all((Task.All<?>) effect, caller);
+        return all((Task.All<?>) effect, caller, deadline);
     }
 
     /** This thread takes tasks too, and waits only for those under way, so a busy executor cannot deadlock it. */
-    private <T> List<T> all(Task.All<T> all, Caller caller) {
+    private <T> List<T> all(Task.All<T> all, Caller caller, Deadline deadline) {
         Gathering<T> gathering = new Gathering<>(all);
         BooleanSupplier runNext = () -> {
             int index = gathering.claim();
             if (index >= 0) {
                 try {
-                    gathering.succeed(index, run(all.tasks().get(index), caller, gathering.results()::isDone));
+                    gathering.succeed(
+                            index, run(all.tasks().get(index), caller, deadline, gathering.results()::isDone));
                 } catch (RuntimeException | Error failure) {
                     gathering.fail(failure);
                 }

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkClientException;
 
@@ -11,9 +12,11 @@ import software.amazon.awssdk.core.exception.SdkClientException;
 final class Fiber<T> {
     private final Deque<Task<?>> continuations = new ArrayDeque<>();
     private final Caller caller;
+    private Deadline deadline;
     private Task<?> current;
 
-    Fiber(Task<T> task, Caller caller) {
+    Fiber(Task<T> task, Caller caller, Deadline deadline) {
+        this.deadline = deadline;
         this.caller = caller;
         this.current = task;
     }
@@ -23,6 +26,9 @@ final class Fiber<T> {
         while (true) {
             try {
                 if (current instanceof Task.Effect<?> effect) {
+                    if (!(effect instanceof Task.Compute || effect instanceof Task.All)) {
+                        deadline.requireTimeLeft();
+                    }
                     return effect;
                 } else if (current instanceof Task.Deferred<?> deferred) {
                     current = deferred.next().get();
@@ -37,6 +43,13 @@ final class Fiber<T> {
                     current = guarded.first();
                 } else if (current instanceof Task.ForCaller<?> forCaller) {
                     current = forCaller.next().apply(caller);
+                } else if (current instanceof Task.ForDeadline<?> forDeadline) {
+                    current = forDeadline.next().apply(deadline);
+                } else if (current instanceof Task.Within<?> within) {
+                    Deadline outer = deadline;
+                    long nanos = TimeUnit.NANOSECONDS.convert(within.timeout());
+                    deadline = nanos < outer.nanosLeft() ? new Deadline(nanos) : outer;
+                    current = within.first().andFinally(() -> deadline = outer);
                 } else if (continuations.isEmpty()) {
                     return null;
                 } else if (pop() instanceof Task.Then<?, ?> then) {
@@ -46,6 +59,11 @@ final class Fiber<T> {
                 current = handlerFor(failure);
             }
         }
+    }
+
+    /** The deadline of the effect at which it has stopped. */
+    Deadline deadline() {
+        return deadline;
     }
 
     /** Gives up what is left of the task, running only its {@link Task#andFinally} steps. */

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,8 +41,7 @@ public final class Permits {
         final Caller caller;
         final long amount;
 
-        /** False if the time ran out first. */
-        final CompletableFuture<Boolean> granted = new CompletableFuture<>();
+        final CompletableFuture<Unit> granted = new CompletableFuture<>();
 
         Ticket(Caller caller, long amount) {
             this.caller = caller;
@@ -62,29 +60,11 @@ public final class Permits {
 
     /** Runs the task once there is room for it. The task must not wait for more of these permits. */
     public <T> Task<T> holding(long amount, Task<T> task) {
-        return holding(amount, task, null, IllegalStateException::new);
-    }
-
-    /** The same, but fails with {@code timedOut} once it has waited for {@code longest}. */
-    @SuppressWarnings("FutureReturnValueIgnored") // completeOnTimeout returns the future that it was called on.
-    public <T> Task<T> holding(
-            long amount, Task<T> task, @Nullable Duration longest, Supplier<RuntimeException> timedOut) {
         return new Task.ForCaller<>(caller -> {
             Ticket ticket = new Ticket(caller, Math.min(amount, capacity));
-            if (takeOrQueue(ticket)) {
-                return task.andFinally(() -> giveBack(ticket));
-            }
-            if (longest != null) {
-                ticket.granted.completeOnTimeout(false, longest.toMillis(), TimeUnit.MILLISECONDS);
-            }
-            return Task.call(() -> ticket.granted)
-                    .then(granted -> {
-                        if (!granted) {
-                            throw timedOut.get();
-                        }
-                        return task;
-                    })
-                    .andFinally(() -> giveBack(ticket));
+            Task<T> inTurn =
+                    takeOrQueue(ticket) ? task : Task.call(() -> ticket.granted).then(granted -> task);
+            return inTurn.andFinally(() -> giveBack(ticket));
         });
     }
 
@@ -145,8 +125,8 @@ public final class Permits {
 
     private void admit() {
         for (Ticket next = takeNext(); next != null; next = takeNext()) {
-            CompletableFuture<Boolean> granted = next.granted;
-            next.caller.wake(() -> granted.complete(true));
+            CompletableFuture<Unit> granted = next.granted;
+            next.caller.wake(() -> granted.complete(Unit.UNIT));
         }
     }
 

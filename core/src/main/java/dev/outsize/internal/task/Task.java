@@ -33,6 +33,10 @@ public sealed interface Task<T> {
 
     record ForCaller<T>(Function<Caller, Task<T>> next) implements Task<T> {}
 
+    record Within<T>(Task<T> first, Duration timeout) implements Task<T> {}
+
+    record ForDeadline<T>(Function<Deadline, Task<T>> next) implements Task<T> {}
+
     /** The steps that the two runners carry out differently. */
     sealed interface Effect<T> extends Task<T> {}
 
@@ -56,6 +60,11 @@ public sealed interface Task<T> {
 
     static <T> Task<T> defer(Supplier<Task<T>> next) {
         return new Deferred<>(next);
+    }
+
+    /** Like {@link #defer}, for a step that depends on how much time its call has left. */
+    static <T> Task<T> withDeadline(Function<Deadline, Task<T>> next) {
+        return new ForDeadline<>(next);
     }
 
     /** Work for the processor, which must stay off event loops. */
@@ -114,6 +123,11 @@ public sealed interface Task<T> {
     /** Runs a quick step, which must not throw, however this task ends: also by an {@link Error} or by being cancelled. */
     default Task<T> andFinally(Runnable last) {
         return new Finally<>(this, last);
+    }
+
+    /** Gives this task a {@link Deadline}, unless it runs under an earlier one. */
+    default Task<T> within(Duration timeout) {
+        return new Within<>(this, timeout);
     }
 
     /** Handles failures of one type. The handler may throw. */

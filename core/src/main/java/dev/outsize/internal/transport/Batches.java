@@ -5,7 +5,6 @@ import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.task.Backoff;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.task.Unit;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -34,9 +33,6 @@ public final class Batches {
 
     /** About eight seconds of waiting. */
     private static final int MAX_ATTEMPTS_WITHOUT_PROGRESS = 10;
-
-    /** About 40 seconds, since the SDK's own retries don't add to the wait for a write that is throttled whole. */
-    private static final int MAX_THROTTLED_WRITES = 32;
 
     private static final int CONTENDED_ATTEMPT = 4;
 
@@ -74,10 +70,7 @@ public final class Batches {
             }
             Partitions.Turn turn = dynamo.partitions().take(table, partitionKey, writes);
             if (turn.now.isEmpty()) {
-                Duration wait = dynamo.timeLeft()
-                        .filter(left -> left.compareTo(turn.delay) < 0)
-                        .orElse(turn.delay);
-                return Task.pause(wait).then(waited -> writeUntilRefused(table, partitionKey, writes));
+                return Task.pause(turn.delay).then(waited -> writeUntilRefused(table, partitionKey, writes));
             }
             return send(table, turn)
                     .then(refused -> refused.entries().isEmpty()
@@ -111,7 +104,7 @@ public final class Batches {
                     return new Left<>(refused);
                 })
                 .recover(DynamoDbException.class, failure -> {
-                    Left<WriteRequest> all = Left.ifThrottled(turn.now, failure, MAX_THROTTLED_WRITES);
+                    Left<WriteRequest> all = Left.ifThrottled(turn.now, failure, Backoff.HALF_A_MINUTE);
                     dynamo.partitions().settle(turn, turn.now, 0);
                     return Task.of(all);
                 });

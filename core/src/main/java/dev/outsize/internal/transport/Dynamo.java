@@ -1,8 +1,8 @@
 package dev.outsize.internal.transport;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.outsize.ConfigurationException;
+import dev.outsize.internal.task.Deadline;
+import dev.outsize.internal.task.Lazy;
 import dev.outsize.internal.task.Permits;
 import dev.outsize.internal.task.Task;
 import java.time.Duration;
@@ -17,7 +17,6 @@ import software.amazon.awssdk.awscore.AwsClient;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.core.SdkPlugin;
 import software.amazon.awssdk.core.client.config.ClientOverrideConfiguration;
-import software.amazon.awssdk.core.exception.ApiCallTimeoutException;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.BatchGetItemRequest;
@@ -58,131 +57,91 @@ public final class Dynamo {
             ListBackupsRequest.class,
             ExportTableToPointInTimeRequest.class);
 
-    private final AwsClient client;
-    private final AwsClient tableClient;
+    /** The client's time-out may pass a deadline by this much, so that a plain call's one request need not be copied. */
+    private static final Duration LEEWAY = Duration.ofMillis(10);
+
+    private final Shared shared;
     private final @Nullable AwsRequestOverrideConfiguration overrides;
-    private final Partitions partitions;
     private final @Nullable Permits batchRequests;
-    private final long startedNanos;
-
-    /** What a look through a wrapper has shown. A wrapper may count that look as a failed call, so it is made once. */
-    private final AtomicReference<@Nullable Encryption> ofClient;
-
-    private Dynamo(
-            AwsClient client,
-            AwsClient tableClient,
-            @Nullable AwsRequestOverrideConfiguration overrides,
-            Partitions partitions,
-            @Nullable Permits batchRequests,
-            long startedNanos,
-            AtomicReference<@Nullable Encryption> ofClient) {
-        this.ofClient = ofClient;
-        this.batchRequests = batchRequests;
-        this.startedNanos = startedNanos;
-        this.partitions = partitions;
-        this.tableClient = tableClient;
-        this.client = client;
-        this.overrides = overrides;
-    }
-
-    public static Dynamo of(DynamoDbClient client, DynamoDbClient tableClient) {
-        return new Dynamo(
-                client,
-                tableClient,
-                null,
-                new Partitions(System::nanoTime),
-                null,
-                System.nanoTime(),
-                new AtomicReference<>());
-    }
-
-    public static Dynamo of(DynamoDbAsyncClient client, DynamoDbAsyncClient tableClient) {
-        return new Dynamo(
-                client,
-                tableClient,
-                null,
-                new Partitions(System::nanoTime),
-                null,
-                System.nanoTime(),
-                new AtomicReference<>());
-    }
 
     /**
-     * Gives Outsize's own requests the credentials and other overrides of the caller's. Its {@code apiCallTimeout} is for
-     * all of them together.
+     * What all the calls of a client have in common.
+     *
+     * @param encryption what a look through a wrapper has shown. A wrapper may count that look as a failed call, so it
+     *     is made once.
      */
+    private record Shared(
+            AwsClient client,
+            AwsClient tableClient,
+            Partitions partitions,
+            Lazy<Optional<Duration>> timeout,
+            AtomicReference<@Nullable Encryption> encryption) {}
+
+    private Dynamo(
+            Shared shared, @Nullable AwsRequestOverrideConfiguration overrides, @Nullable Permits batchRequests) {
+        this.shared = shared;
+        this.overrides = overrides;
+        this.batchRequests = batchRequests;
+    }
+
+    /** Each client is a {@link DynamoDbClient} or a {@link DynamoDbAsyncClient}. */
+    public static Dynamo of(AwsClient client, AwsClient tableClient) {
+        Lazy<Optional<Duration>> timeout =
+                new Lazy<>(() -> settingsOf(client).flatMap(ClientOverrideConfiguration::apiCallTimeout));
+        return new Dynamo(
+                new Shared(client, tableClient, new Partitions(System::nanoTime), timeout, new AtomicReference<>()),
+                null,
+                null);
+    }
+
+    /** Gives Outsize's own requests the credentials and other overrides of the caller's. */
     public Dynamo onBehalfOf(DynamoDbRequest request) {
         return request.overrideConfiguration()
-                .map(given ->
-                        new Dynamo(client, tableClient, given, partitions, batchRequests, System.nanoTime(), ofClient))
+                .map(given -> new Dynamo(shared, given, batchRequests))
                 .orElse(this);
     }
 
     /** Makes each batch request hold one of the permits. Part rows are read, written and deleted in batches. */
     public Dynamo withBatchLimit(Permits requests) {
-        return new Dynamo(client, tableClient, overrides, partitions, requests, startedNanos, ofClient);
+        return new Dynamo(shared, overrides, requests);
     }
 
     /** For the caller's own requests, which never wait for parts. */
     public Dynamo withoutBatchLimit() {
-        return new Dynamo(client, tableClient, overrides, partitions, null, startedNanos, ofClient);
-    }
-
-    /** Runs a task under permits, and waits for them no longer than the caller's {@code apiCallTimeout} allows. */
-    public <T> Task<T> holding(Permits permits, long amount, Task<T> task) {
-        return Task.defer(() -> permits.holding(
-                amount,
-                task,
-                timeLeft().orElse(null),
-                () -> ApiCallTimeoutException.create(
-                        requireNonNull(overrides).apiCallTimeout().orElseThrow().toMillis())));
+        return new Dynamo(shared, overrides, null);
     }
 
     private <T> Task<T> limited(Task<T> batch) {
-        return batchRequests == null ? batch : holding(batchRequests, 1, batch);
+        return batchRequests == null ? batch : batchRequests.holding(1, batch);
     }
 
-    /** The request with its time-out, retries included, cut to the limit. A shorter one stays. */
-    public <Q extends DynamoDbRequest> Q within(Duration limit, Q request) {
-        AwsRequestOverrideConfiguration given = request.overrideConfiguration()
-                .orElseGet(() -> AwsRequestOverrideConfiguration.builder().build());
-        Duration timeout = timeoutOf(request)
-                .filter(current -> current.compareTo(limit) < 0)
-                .orElse(limit);
-        return with(given.toBuilder().apiCallTimeout(timeout).build(), request);
-    }
-
-    /** The request's own {@code apiCallTimeout}, or else the client's. */
-    public Optional<Duration> timeoutOf(DynamoDbRequest request) {
-        return request.overrideConfiguration()
+    /** The {@code apiCallTimeout} of the caller's request, or else of the client. */
+    public Optional<Duration> timeout() {
+        return Optional.ofNullable(overrides)
                 .flatMap(AwsRequestOverrideConfiguration::apiCallTimeout)
-                .or(this::clientTimeout);
+                .or(shared.timeout());
+    }
+
+    /** Makes {@link #timeout} the deadline of a whole call. Jobs do without this, so there it bounds each request. */
+    public <T> Task<T> timed(Task<T> call) {
+        return timeout().map(call::within).orElse(call);
+    }
+
+    /** The request with another time-out, which includes the SDK's retries. */
+    public <Q extends DynamoDbRequest> Q withTimeout(Duration timeout, Q request) {
+        return with(overridesOf(request).apiCallTimeout(timeout).build(), request);
     }
 
     /** The request with a plugin, which changes the client's settings for this request alone. */
     public <Q extends DynamoDbRequest> Q withPlugin(SdkPlugin plugin, Q request) {
-        AwsRequestOverrideConfiguration.Builder given = request.overrideConfiguration()
+        return with(overridesOf(request).addPlugin(plugin).build(), request);
+    }
+
+    private AwsRequestOverrideConfiguration.Builder overridesOf(DynamoDbRequest request) {
+        return request.overrideConfiguration()
                 .or(() -> Optional.ofNullable(overrides))
                 .map(AwsRequestOverrideConfiguration::toBuilder)
                 .orElseGet(AwsRequestOverrideConfiguration::builder);
-        return with(given.addPlugin(plugin).build(), request);
-    }
-
-    /**
-     * What is left of the {@code apiCallTimeout} of the caller's request, if it has one.
-     *
-     * @throws ApiCallTimeoutException if nothing is left
-     */
-    public Optional<Duration> timeLeft() {
-        return Optional.ofNullable(overrides)
-                .flatMap(AwsRequestOverrideConfiguration::apiCallTimeout)
-                .map(timeout -> {
-                    Duration left = timeout.minusNanos(System.nanoTime() - startedNanos);
-                    if (left.toMillis() <= 0) {
-                        throw ApiCallTimeoutException.create(timeout.toMillis());
-                    }
-                    return left;
-                });
     }
 
     /**
@@ -195,12 +154,12 @@ public final class Dynamo {
         if (overrides != null && !overrides.plugins().isEmpty()) {
             return lookAtInterceptors(harmless);
         }
-        return clientSettings()
+        return settingsOf(shared.client())
                 .map(shown -> new Encryption(shown.executionInterceptors()))
-                .or(() -> Optional.ofNullable(ofClient.get()))
+                .or(() -> Optional.ofNullable(shared.encryption().get()))
                 .map(Task::of)
                 .orElseGet(() -> lookAtInterceptors(harmless).map(seen -> {
-                    ofClient.set(seen);
+                    shared.encryption().set(seen);
                     return seen;
                 }));
     }
@@ -225,7 +184,7 @@ public final class Dynamo {
     }
 
     Partitions partitions() {
-        return partitions;
+        return shared.partitions();
     }
 
     public Task<GetItemResponse> getItem(GetItemRequest request) {
@@ -274,11 +233,11 @@ public final class Dynamo {
             BiFunction<DynamoDbClient, Q, R> sync,
             BiFunction<DynamoDbAsyncClient, Q, CompletableFuture<R>> async) {
         boolean aboutTable = TABLE_OPERATIONS.contains(request.getClass());
-        AwsClient target = aboutTable ? tableClient : client;
-        Task<R> checked = target instanceof DynamoDbClient blocking
-                ? Task.blocking(() -> plain(sync.apply(blocking, overridden(request))))
-                : Task.call(() -> async.apply((DynamoDbAsyncClient) target, overridden(request)))
-                        .map(Dynamo::plain);
+        AwsClient target = aboutTable ? shared.tableClient() : shared.client();
+        Task<R> checked = Task.withDeadline(deadline -> target instanceof DynamoDbClient blocking
+                ? Task.blocking(() -> plain(sync.apply(blocking, overridden(request, deadline))))
+                : Task.call(() -> async.apply((DynamoDbAsyncClient) target, overridden(request, deadline)))
+                        .map(Dynamo::plain));
         return !aboutTable
                 ? checked
                 : checked.recover(UnsupportedOperationException.class, unsupported -> {
@@ -298,29 +257,25 @@ public final class Dynamo {
         return reply;
     }
 
-    private <Q extends DynamoDbRequest> Q overridden(Q request) {
-        if (overrides == null) {
-            return request;
+    /** The request with the caller's overrides, and with a time-out that ends at the deadline or before. */
+    private <Q extends DynamoDbRequest> Q overridden(Q request, Deadline deadline) {
+        Duration left = deadline.left().orElse(null);
+        if (left != null
+                && request.overrideConfiguration()
+                        .flatMap(AwsRequestOverrideConfiguration::apiCallTimeout)
+                        .or(this::timeout)
+                        .filter(own -> (overrides == null ? own.minus(LEEWAY) : own).compareTo(left) <= 0)
+                        .isEmpty()) {
+            return withTimeout(left, request);
         }
-        Q sent = request.overrideConfiguration().isPresent() ? request : with(overrides, request);
-        return timeLeft().map(left -> within(left, sent)).orElse(sent);
+        return overrides == null || request.overrideConfiguration().isPresent() ? request : with(overrides, request);
     }
 
-    /** The {@code apiCallTimeout} of the caller's request, or else of its client. */
-    public Optional<Duration> timeout() {
-        return Optional.ofNullable(overrides)
-                .flatMap(AwsRequestOverrideConfiguration::apiCallTimeout)
-                .or(this::clientTimeout);
-    }
-
-    private Optional<Duration> clientTimeout() {
-        return clientSettings().flatMap(ClientOverrideConfiguration::apiCallTimeout);
-    }
-
-    private Optional<ClientOverrideConfiguration> clientSettings() {
+    /** Empty for a wrapper that does not show them. */
+    public static Optional<ClientOverrideConfiguration> settingsOf(AwsClient client) {
         try {
             return Optional.of(client.serviceClientConfiguration().overrideConfiguration());
-        } catch (UnsupportedOperationException decoratorWithoutConfiguration) {
+        } catch (UnsupportedOperationException hidden) {
             return Optional.empty();
         }
     }

@@ -6,6 +6,7 @@ import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.expression.Invalid;
 import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.task.Backoff;
+import dev.outsize.internal.task.Deadline;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.task.Unit;
 import dev.outsize.internal.value.ValueWriter;
@@ -88,7 +89,8 @@ public final class Commit<R> {
                 throw unknown.commit().unknown();
             }
             Outcome.StartAgain<R> next = (Outcome.StartAgain<R>) outcome;
-            return beforeRetry(next, attempts).then(waited -> loop(next, attempts + 1));
+            return Task.withDeadline(deadline -> beforeRetry(next, attempts, deadline))
+                    .then(waited -> loop(next, attempts + 1));
         });
     }
 
@@ -156,13 +158,12 @@ public final class Commit<R> {
                 ? attempt.apply(bases)
                 : exchange.turns.taking(
                         items,
-                        exchange.dynamo,
                         waited -> attempt.apply(bases.stream()
                                 .map(basis -> waited && basis.row() != null ? basis.from(Basis.Source.READ) : basis)
                                 .toList()));
     }
 
-    private Task<Unit> beforeRetry(Outcome.StartAgain<R> next, int attempts) {
+    private Task<Unit> beforeRetry(Outcome.StartAgain<R> next, int attempts, Deadline deadline) {
         FailedCommit failed = next.after();
         if (failed == null || next.reason() == Outcome.Reason.TOO_LARGE) {
             return Task.unit();
@@ -173,7 +174,7 @@ public final class Commit<R> {
                             true,
                             exchange.settings.clock().instant()));
         }
-        if (attempts >= maxAttempts || exchange.isOverdue()) {
+        if (attempts >= maxAttempts || deadline.isNear()) {
             throw new WriteConflictException(
                     "Other writers changed " + failed.describeItem() + " during each of " + attempts
                             + " attempts to write it. Nothing was written. Try again, or spread the writers over more items.",

@@ -2,11 +2,11 @@ package dev.outsize.internal.write;
 
 import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.format.PartId;
-import dev.outsize.internal.store.Lease;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.value.ValueWriter;
 import dev.outsize.internal.value.WrittenValue;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -55,10 +55,14 @@ public final class Stored {
         return writes.get(index).sent();
     }
 
-    /** Sends the commit, within the lease of the parts. */
+    /** Sends the commit, within the lease of its parts. One without parts is left to the SDK's own retries. */
     public <Q extends DynamoDbRequest, R> Task<R> send(Q request, Function<Q, Task<R>> operation) {
         List<PartId> parts = new ArrayList<>(0);
         writes.forEach(write -> parts.addAll(write.leasedParts()));
-        return Lease.commit(request, parts, operation, exchange.dynamo, exchange.settings);
+        return parts.stream()
+                .map(PartId::deadline)
+                .min(Comparator.naturalOrder())
+                .map(end -> new Lease(end, exchange.dynamo, exchange.settings).commit(request, operation))
+                .orElseGet(() -> operation.apply(request));
     }
 }

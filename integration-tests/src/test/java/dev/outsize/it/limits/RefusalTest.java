@@ -149,7 +149,7 @@ class RefusalTest {
                         .orElseThrow())
                 .toList();
         assertThat(timeouts.get(0)).isGreaterThan(Duration.ofMinutes(1)).isLessThanOrEqualTo(Duration.ofHours(1));
-        assertThat(timeouts.get(1)).isEqualTo(Duration.ofMinutes(1));
+        assertThat(timeouts.get(1)).isLessThanOrEqualTo(Duration.ofMinutes(1));
     }
 
     @Test
