@@ -52,16 +52,6 @@ public interface CleanupReport {
         ALREADY_GONE
     }
 
-    /** A kind of place where parts are. */
-    enum Store {
-        /** Rows in the table itself. */
-        PART_ROWS,
-        /** Rows in its parts table. */
-        PARTS_TABLE,
-        /** Objects in its bucket. */
-        OBJECTS
-    }
-
     /** How long marked parts stay, and why. */
     record Retention(Duration duration, Basis basis) {
 
@@ -95,7 +85,7 @@ public interface CleanupReport {
      * The kinds of place in which unused parts, if there are any, stay: those that the client lacks, the table itself
      * after {@link Cleanup#skipPartRows}, and a store that turned out not to be the one that the items point into.
      */
-    Set<Store> notSearched();
+    Set<Place> notSearched();
 
     /**
      * Signs that the job is set up wrongly, each with its remedy: it searched nothing, say, or items point into a store
@@ -108,7 +98,7 @@ public interface CleanupReport {
     boolean resumed();
 
     /** The retention in each of the table's stores. */
-    Map<Store, Retention> retentions();
+    Map<Place, Retention> retentions();
 
     /** The holds that the run found. While there is one, no part is deleted. */
     List<Holds.Hold> holds();

@@ -127,16 +127,6 @@ public final class Rig {
         byte[] bytes = stored.b() == null ? new byte[0] : stored.b().asByteArray();
         if (!Base64.getEncoder().encodeToString(bytes).startsWith("/OutsizeEnv/")) {
             return Place.PLAIN;
-        } else if (bytes[14] == 6) {
-            // An incremental value is where its segments are.
-            return Envelope.parse(stored).parts().stream()
-                    .findFirst()
-                    .map(part -> switch (part.place()) {
-                        case OWN_TABLE -> Place.PART_ROWS;
-                        case PARTS_TABLE -> Place.PARTS_TABLE;
-                        case OBJECT, BLOB -> Place.OBJECT;
-                    })
-                    .orElse(Place.IN_ROW);
         }
         // An incremental value is where its segments are.
         int form = bytes[14] != 6

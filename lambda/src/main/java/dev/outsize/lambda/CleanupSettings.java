@@ -1,9 +1,9 @@
 package dev.outsize.lambda;
 
 import dev.outsize.Cleanup;
-import dev.outsize.CleanupReport.Store;
 import dev.outsize.ConfigurationException;
 import dev.outsize.OutsizeClient;
+import dev.outsize.Place;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.s3.S3ObjectStore;
 import java.time.Duration;
@@ -118,7 +118,7 @@ final class CleanupSettings {
     }
 
     /** Whether a variable names a store of this kind. */
-    boolean names(Store store) {
+    boolean names(Place store) {
         return switch (store) {
             case OBJECTS -> values.containsKey(Variable.BUCKET);
             case PARTS_TABLE -> values.containsKey(Variable.PARTS_TABLE);

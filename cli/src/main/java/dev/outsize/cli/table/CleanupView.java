@@ -2,6 +2,7 @@ package dev.outsize.cli.table;
 
 import dev.outsize.CleanupReport;
 import dev.outsize.CleanupReport.Amount;
+import dev.outsize.Place;
 import dev.outsize.cli.output.Json;
 import dev.outsize.cli.output.TextReport;
 import java.util.ArrayList;
@@ -85,8 +86,8 @@ final class CleanupView {
                 .toList();
     }
 
-    private static String words(CleanupReport.Store store) {
-        return store == CleanupReport.Store.PARTS_TABLE ? "the parts table" : TextReport.words(store);
+    private static String words(Place store) {
+        return store == Place.PARTS_TABLE ? "the parts table" : TextReport.words(store);
     }
 
     private static String why(CleanupReport.SkipReason reason) {

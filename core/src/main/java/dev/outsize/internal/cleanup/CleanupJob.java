@@ -7,6 +7,7 @@ import dev.outsize.CleanupReport;
 import dev.outsize.CleanupReport.Retention;
 import dev.outsize.CleanupReport.Retention.Basis;
 import dev.outsize.ConfigurationException;
+import dev.outsize.Place;
 import dev.outsize.internal.job.AbstractJob;
 import dev.outsize.internal.job.Pace;
 import dev.outsize.internal.store.Listing;
@@ -124,7 +125,7 @@ public final class CleanupJob extends AbstractJob<Cleanup, CleanupReport> implem
         List<PartStore<?>> known =
                 run.stores().of(tableId, owner.keys(), engine.catalog().options(tableId));
         List<PartStore<?>> stores = toSearch(known, run.tally().coverage());
-        Map<CleanupReport.Store, Retention> retentions = retentions(run, owner, stores);
+        Map<Place, Retention> retentions = retentions(run, owner, stores);
         Coverage coverage = run.tally().coverage();
         if (stores.isEmpty()) {
             coverage.warn(
@@ -168,7 +169,7 @@ public final class CleanupJob extends AbstractJob<Cleanup, CleanupReport> implem
         for (PartStore<?> store : stores) {
             Policy policy = new Policy(
                     start,
-                    requireNonNull(retentions.get(store.kind())).duration(),
+                    requireNonNull(retentions.get(store.place())).duration(),
                     writersStopped,
                     lineage,
                     store.isShared() ? backups : Backups.NONE);
@@ -218,27 +219,25 @@ public final class CleanupJob extends AbstractJob<Cleanup, CleanupReport> implem
     }
 
     private List<PartStore<?>> toSearch(List<PartStore<?>> known, Coverage coverage) {
-        for (CleanupReport.Store kind : CleanupReport.Store.values()) {
+        for (Place kind : Place.values()) {
             // A table that cannot hold part rows has none to miss. But the writers may have a store that this client
             // lacks.
-            if (kind == CleanupReport.Store.PART_ROWS
-                    ? skipPartRows
-                    : known.stream().noneMatch(store -> store.kind() == kind)) {
+            if (kind == Place.PART_ROWS ? skipPartRows : known.stream().noneMatch(store -> store.place() == kind)) {
                 coverage.leaveOut(kind);
             }
         }
         return known.stream().filter(store -> store.isShared() || !skipPartRows).toList();
     }
 
-    private Map<CleanupReport.Store, Retention> retentions(Run run, Owner owner, List<PartStore<?>> stores) {
-        Map<CleanupReport.Store, Retention> retentions = new EnumMap<>(CleanupReport.Store.class);
+    private Map<Place, Retention> retentions(Run run, Owner owner, List<PartStore<?>> stores) {
+        Map<Place, Retention> retentions = new EnumMap<>(Place.class);
         Retention outside = retention;
         for (PartStore<?> store : stores) {
             if (!store.isShared()) {
-                retentions.put(store.kind(), Objects.requireNonNullElse(retention, Retentions.USUAL));
+                retentions.put(store.place(), Objects.requireNonNullElse(retention, Retentions.USUAL));
             } else {
                 outside = outside == null ? run.await(Retentions.outside(engine.dynamo(), owner)) : outside;
-                retentions.put(store.kind(), outside);
+                retentions.put(store.place(), outside);
             }
         }
         return retentions;

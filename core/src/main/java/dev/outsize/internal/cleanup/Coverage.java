@@ -1,8 +1,8 @@
 package dev.outsize.internal.cleanup;
 
 import dev.outsize.Cleanup;
-import dev.outsize.CleanupReport;
 import dev.outsize.ConfigurationException;
+import dev.outsize.Place;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.job.StoreCheck;
 import dev.outsize.internal.store.PartStore;
@@ -32,32 +32,32 @@ final class Coverage {
     private static final int SEARCH_UNITS = 10_000;
 
     private final String table;
-    private final Set<CleanupReport.Store> notSearched = EnumSet.noneOf(CleanupReport.Store.class);
-    private final Set<CleanupReport.Store> withParts = EnumSet.noneOf(CleanupReport.Store.class);
-    private final Set<CleanupReport.Store> proven = EnumSet.noneOf(CleanupReport.Store.class);
-    private final Map<CleanupReport.Store, String> wrong = new EnumMap<>(CleanupReport.Store.class);
+    private final Set<Place> notSearched = EnumSet.noneOf(Place.class);
+    private final Set<Place> withParts = EnumSet.noneOf(Place.class);
+    private final Set<Place> proven = EnumSet.noneOf(Place.class);
+    private final Map<Place, String> wrong = new EnumMap<>(Place.class);
     private final Set<String> warnings = new LinkedHashSet<>();
 
     Coverage(String table) {
         this.table = table;
     }
 
-    synchronized void leaveOut(CleanupReport.Store store) {
+    synchronized void leaveOut(Place store) {
         notSearched.add(store);
     }
 
-    synchronized void sawPartsIn(CleanupReport.Store store) {
+    synchronized void sawPartsIn(Place store) {
         withParts.add(store);
     }
 
     /** One part that is in use shows that its store is the writers'. */
-    synchronized void sawLivePartIn(CleanupReport.Store store) {
+    synchronized void sawLivePartIn(Place store) {
         proven.add(store);
     }
 
     /** Takes note of a part that an item points at. A borrowed one is for its own table's clean-up to search. */
     synchronized void saw(StoredPart part) {
-        CleanupReport.Store store = part.kind();
+        Place store = part.place();
         if (part.isBorrowed() || !notSearched.contains(store)) {
             return;
         }
@@ -75,7 +75,7 @@ final class Coverage {
         }
     }
 
-    synchronized Set<CleanupReport.Store> notSearched() {
+    synchronized Set<Place> notSearched() {
         return Collections.unmodifiableSet(EnumSet.copyOf(notSearched));
     }
 
@@ -87,7 +87,7 @@ final class Coverage {
     boolean begin(Engine engine, Run run, Owner owner, List<PartStore<?>> stores) {
         for (PartStore<?> store : stores) {
             if (!store.isTable() && !run.await(store.showsParts().recover(SdkException.class, Coverage::unknown))) {
-                follow(engine, run, owner, Set.of(), part -> part.kind() == store.kind());
+                follow(engine, run, owner, Set.of(), part -> part.place() == store.place());
             }
         }
         return conclude(run);
@@ -95,12 +95,12 @@ final class Coverage {
 
     /** Checks, at the end of a pass, the stores in which no part was found in use. */
     void review(Engine engine, Run run, Owner owner, List<PartStore<?>> stores) {
-        Set<CleanupReport.Store> doubtful = stores.stream()
-                .filter(store -> store.isShared() && !isProven(store.kind()))
-                .map(PartStore::kind)
+        Set<Place> doubtful = stores.stream()
+                .filter(store -> store.isShared() && !isProven(store.place()))
+                .map(PartStore::place)
                 .collect(Collectors.toSet());
-        if (!doubtful.isEmpty() || stores.stream().noneMatch(store -> isProven(store.kind()))) {
-            follow(engine, run, owner, doubtful, part -> !isProven(part.kind()));
+        if (!doubtful.isEmpty() || stores.stream().noneMatch(store -> isProven(store.place()))) {
+            follow(engine, run, owner, doubtful, part -> !isProven(part.place()));
         }
     }
 
@@ -115,8 +115,7 @@ final class Coverage {
         return messages.isEmpty();
     }
 
-    private void follow(
-            Engine engine, Run run, Owner owner, Set<CleanupReport.Store> settle, Predicate<StoredPart> relevant) {
+    private void follow(Engine engine, Run run, Owner owner, Set<Place> settle, Predicate<StoredPart> relevant) {
         Table described = owner.table();
         if (described == null) {
             return;
@@ -145,7 +144,7 @@ final class Coverage {
         return Task.of(true);
     }
 
-    private synchronized boolean isProven(CleanupReport.Store store) {
+    private synchronized boolean isProven(Place store) {
         return proven.contains(store);
     }
 }

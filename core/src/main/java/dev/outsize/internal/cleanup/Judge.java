@@ -111,7 +111,7 @@ final class Judge<A> {
 
     private void sawInUse(Linked<A> linked) {
         live.put(linked.part().address(), linked.item());
-        tally.coverage().sawLivePartIn(store.kind());
+        tally.coverage().sawLivePartIn(store.place());
     }
 
     /** Leaves a part whose listed mark is out of date for a later pass. */

@@ -5,6 +5,7 @@ import dev.outsize.CleanupReport.Amount;
 import dev.outsize.CleanupReport.Retention;
 import dev.outsize.CleanupReport.SkipReason;
 import dev.outsize.Holds;
+import dev.outsize.Place;
 import dev.outsize.internal.format.Printable;
 import java.time.Duration;
 import java.util.List;
@@ -19,7 +20,7 @@ record Report(
         boolean dryRun,
         boolean resumed,
         boolean complete,
-        Map<CleanupReport.Store, Retention> retentions,
+        Map<Place, Retention> retentions,
         List<Holds.Hold> holds,
         Map<Outcome, Amount> amounts,
         Map<SkipReason, Amount> skipped,
@@ -28,7 +29,7 @@ record Report(
         double units,
         double scanUnits,
         List<String> advice,
-        Set<CleanupReport.Store> notSearched,
+        Set<Place> notSearched,
         List<String> warnings,
         List<String> failures)
         implements CleanupReport {
@@ -128,7 +129,7 @@ record Report(
         return String.format(Locale.ROOT, "%-18s %s", label, value);
     }
 
-    private static String describe(CleanupReport.Store store, Retention retention) {
+    private static String describe(Place store, Retention retention) {
         Duration time = retention.duration();
         String length = time.isZero()
                 ? "none"

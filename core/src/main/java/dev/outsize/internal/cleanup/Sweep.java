@@ -50,7 +50,7 @@ final class Sweep<A> implements Stage {
 
     @Override
     public String name() {
-        return store.kind().name();
+        return store.place().name();
     }
 
     @Override
@@ -82,7 +82,7 @@ final class Sweep<A> implements Stage {
             }
             run.tally().skip(SkipReason.FOREIGN_NAME, page.foreign());
             if (!page.entries().isEmpty()) {
-                run.tally().coverage().sawPartsIn(store.kind());
+                run.tally().coverage().sawPartsIn(store.place());
             }
             for (Entry<A> entry : page.entries()) {
                 closeUnless(entry.piece().address(), survey, judge);

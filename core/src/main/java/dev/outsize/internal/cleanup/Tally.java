@@ -6,6 +6,7 @@ import dev.outsize.CleanupReport.Amount;
 import dev.outsize.CleanupReport.Retention;
 import dev.outsize.CleanupReport.SkipReason;
 import dev.outsize.Holds.Hold;
+import dev.outsize.Place;
 import dev.outsize.internal.store.ListedPart;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -106,7 +107,7 @@ final class Tally {
 
     /** The report, which is thrown if anything failed. */
     synchronized CleanupReport finish(
-            boolean resumed, boolean complete, Map<CleanupReport.Store, Retention> retentions, double units) {
+            boolean resumed, boolean complete, Map<Place, Retention> retentions, double units) {
         Report report = new Report(
                 table,
                 dryRun,

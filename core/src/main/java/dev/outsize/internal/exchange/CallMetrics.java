@@ -1,9 +1,9 @@
 package dev.outsize.internal.exchange;
 
 import dev.outsize.OutsizeMetric;
+import dev.outsize.Place;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.plan.Footprint;
-import dev.outsize.internal.store.Destination;
 import dev.outsize.internal.store.PackedValue;
 import dev.outsize.internal.transport.TableNames;
 import dev.outsize.internal.value.WrittenValue;
@@ -57,9 +57,8 @@ public final class CallMetrics {
             Envelope envelope = written.value().envelope();
             SdkMetric<Long> metric = envelope.parts().stream()
                     .findFirst()
-                    .map(part -> Destination.of(part) == Destination.OBJECTS
-                            ? OutsizeMetric.OFFLOADED_SIZE
-                            : OutsizeMetric.SPLIT_SIZE)
+                    .map(part ->
+                            part.place() == Place.OBJECTS ? OutsizeMetric.OFFLOADED_SIZE : OutsizeMetric.SPLIT_SIZE)
                     .orElse(OutsizeMetric.COMPRESSED_SIZE);
             collector.reportMetric(metric, envelope.body().storedLength());
         }

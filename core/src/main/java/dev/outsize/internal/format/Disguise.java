@@ -2,6 +2,7 @@ package dev.outsize.internal.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.outsize.Place;
 import java.io.ByteArrayOutputStream;
 import java.util.Base64;
 import java.util.HashSet;
@@ -63,8 +64,8 @@ public final class Disguise {
         Optional<Envelope> envelope = unmask(value);
         return envelope.isPresent()
                 && envelope.get().parts().stream()
-                        .anyMatch(part ->
-                                !readable.test(part.table()) && !(hasRule && part.place() == Pointer.Place.OWN_TABLE));
+                        .anyMatch(
+                                part -> !readable.test(part.table()) && !(hasRule && part.place() == Place.PART_ROWS));
     }
 
     private static boolean isInBase64(byte[] bytes) {

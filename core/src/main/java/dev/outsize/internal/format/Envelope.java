@@ -144,9 +144,7 @@ public record Envelope(Codec codec, ValueType type, long length, Body body) {
         long length = in.varint();
         Body body = version == MANIFEST_VERSION
                 ? Manifest.read(in, type, length)
-                : form == BLOCK || form == FRAMES
-                        ? new Inline(form == FRAMES, in.rest())
-                        : Pointer.read(in, Pointer.Place.fromCode(form));
+                : form == BLOCK || form == FRAMES ? new Inline(form == FRAMES, in.rest()) : Pointer.read(in, form);
         in.end();
         Envelope envelope = new Envelope(codec, type, length, body);
         if (envelope.isBlob()
@@ -185,7 +183,7 @@ public record Envelope(Codec codec, ValueType type, long length, Body body) {
     }
 
     public boolean isBlob() {
-        return body instanceof Pointer pointer && pointer.place() == Pointer.Place.BLOB;
+        return body instanceof Pointer pointer && pointer.isBlob();
     }
 
     /** Refuses lengths that would make a reader hold more than it agreed to. */
@@ -221,8 +219,7 @@ public record Envelope(Codec codec, ValueType type, long length, Body body) {
     }
 
     private int form() {
-        return body.match(
-                inline -> inline.framed() ? FRAMES : BLOCK, pointer -> pointer.place().code, manifest -> MANIFEST);
+        return body.match(inline -> inline.framed() ? FRAMES : BLOCK, Pointer::form, manifest -> MANIFEST);
     }
 
     private static int checksum(byte[] envelope) {

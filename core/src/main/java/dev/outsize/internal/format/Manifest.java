@@ -2,6 +2,7 @@ package dev.outsize.internal.format;
 
 import dev.outsize.Codec;
 import dev.outsize.ItemSize;
+import dev.outsize.Place;
 import dev.outsize.internal.task.Task;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -185,7 +186,8 @@ public record Manifest(List<Long> stamps, int members, End head, List<Segment> s
         if (size == 0) {
             return List.of();
         }
-        Pointer.Place place = Pointer.Place.fromCode(in.u8());
+        int form = in.u8();
+        Place place = Pointer.placeOf(form);
         String table = in.text();
         long earliest = in.varint();
         List<Segment> segments = new ArrayList<>();
@@ -200,7 +202,7 @@ public record Manifest(List<Long> stamps, int members, End head, List<Segment> s
             int ownChunk = in.atMost(ItemSize.LIMIT);
             chunk = ownChunk == 0 ? chunk : ownChunk;
             int count = in.atMost(length);
-            if (place == Pointer.Place.BLOB
+            if (form == Pointer.BLOB_FORM
                     || length == 0
                     || stored <= Frame.HEADER
                     || stored > Frames.maxStoredLength(length)) {
@@ -231,7 +233,7 @@ public record Manifest(List<Long> stamps, int members, End head, List<Segment> s
                 .mapToLong(each -> each.part.id().deadline().toEpochMilli())
                 .min()
                 .orElseThrow();
-        out.u8(first.place().code).text(first.table()).varint(earliest);
+        out.u8(first.form()).text(first.table()).varint(earliest);
         int chunk = 0;
         for (Segment segment : segments) {
             Pointer part = segment.part;

@@ -1,10 +1,10 @@
 package dev.outsize.internal.format;
 
 import dev.outsize.ItemSize;
+import dev.outsize.Place;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Says which parts hold a value. It names no bucket or path, so an item can reach only its own parts.
@@ -27,31 +27,11 @@ public record Pointer(
 
     private static final Pattern TABLE_NAME = Pattern.compile("[A-Za-z0-9_.-]{1,255}");
 
-    /** Where parts are kept. */
-    public enum Place {
-        OWN_TABLE(2),
-        PARTS_TABLE(3),
-        OBJECT(4),
-        /** An object of the plain bytes, with no frames. */
-        BLOB(5);
+    /** The place of each of the envelope's forms from 2 on. A blob has a form of its own. */
+    private static final List<Place> PLACES = List.of(Place.PART_ROWS, Place.PARTS_TABLE, Place.OBJECTS, Place.OBJECTS);
 
-        final int code;
-
-        Place(int code) {
-            this.code = code;
-        }
-
-        public boolean isObject() {
-            return this == OBJECT || this == BLOB;
-        }
-
-        static Place fromCode(int code) {
-            return Stream.of(values())
-                    .filter(place -> place.code == code)
-                    .findFirst()
-                    .orElseThrow(() -> FormatException.unknown("Envelope form " + code));
-        }
-    }
+    private static final int FIRST_FORM = 2;
+    static final int BLOB_FORM = 5;
 
     public Pointer(Place place, PartId id, long storedLength, int chunk, Sha256 hash, String table) {
         this(place, id, storedLength, chunk, hash, table, "");
@@ -75,14 +55,31 @@ public record Pointer(
         return Envelope.headerSize(Integer.MAX_VALUE) + PartId.BYTES + 5 + 3 + Sha256.BYTES + 2 + table.length();
     }
 
-    static Pointer read(ByteReader in, Place place) {
+    static Place placeOf(int form) {
+        if (form < FIRST_FORM || form > BLOB_FORM) {
+            throw FormatException.unknown("Envelope form " + form);
+        }
+        return PLACES.get(form - FIRST_FORM);
+    }
+
+    int form() {
+        return isBlob() ? BLOB_FORM : FIRST_FORM + PLACES.indexOf(place);
+    }
+
+    /** Whether the part is an object of the plain bytes, with no frames. */
+    public boolean isBlob() {
+        return !contentType.isEmpty();
+    }
+
+    static Pointer read(ByteReader in, int form) {
+        Place place = placeOf(form);
         PartId id = PartId.fromBytes(in.raw(PartId.BYTES));
         long storedLength = in.varint();
         long chunk = in.varint();
         Sha256 hash = Sha256.fromBytes(in.raw(Sha256.BYTES));
         String table = in.text();
-        String contentType = place == Place.BLOB ? in.text() : "";
-        if (place == Place.BLOB && (!isContentType(contentType) || storedLength > MAX_BLOB_BYTES)) {
+        String contentType = form == BLOB_FORM ? in.text() : "";
+        if (form == BLOB_FORM && (!isContentType(contentType) || storedLength > MAX_BLOB_BYTES)) {
             throw FormatException.corrupt("The blob has an impossible content type or length");
         }
         return new Pointer(place, id, storedLength, (int) Math.min(chunk, Integer.MAX_VALUE), hash, table, contentType)
@@ -90,7 +87,7 @@ public record Pointer(
     }
 
     Pointer checked() {
-        boolean soundChunk = place.isObject() ? chunk == 0 : chunk >= MIN_CHUNK && chunk <= ItemSize.LIMIT;
+        boolean soundChunk = place == Place.OBJECTS ? chunk == 0 : chunk >= MIN_CHUNK && chunk <= ItemSize.LIMIT;
         if (!soundChunk || !isTableName(table)) {
             throw FormatException.corrupt("The pointer has an impossible part size or table name");
         }
@@ -99,7 +96,7 @@ public record Pointer(
 
     ByteWriter write(ByteWriter out) {
         out.raw(id.bytes()).varint(storedLength).varint(chunk).raw(hash.bytes()).text(table);
-        return place == Place.BLOB ? out.text(contentType) : out;
+        return isBlob() ? out.text(contentType) : out;
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.outsize.internal.job;
 
-import dev.outsize.CleanupReport.Store;
 import dev.outsize.ConfigurationException;
+import dev.outsize.Place;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.store.PackedValue;
@@ -53,8 +53,8 @@ public final class StoreCheck {
     private final Pace pace;
     private final ItemScan scan;
     private final Predicate<StoredPart> relevant;
-    private final Set<Store> proven = EnumSet.noneOf(Store.class);
-    private final Map<Store, List<StoredPart>> notFound = new EnumMap<>(Store.class);
+    private final Set<Place> proven = EnumSet.noneOf(Place.class);
+    private final Map<Place, List<StoredPart>> notFound = new EnumMap<>(Place.class);
 
     /** @param relevant picks the parts that the job may read */
     public StoreCheck(String job, Engine engine, Table table, Pace pace, Shard shard, Predicate<StoredPart> relevant) {
@@ -69,10 +69,10 @@ public final class StoreCheck {
     public static List<String> ofGivenStores(Engine engine, String tableId) {
         Pace pace = new Pace(engine.settings(), Shard.WHOLE, Double.POSITIVE_INFINITY, null, progress -> {});
         TableOptions options = engine.catalog().options(tableId);
-        List<Store> doubtful = new Stores(engine, pace.meter())
+        List<Place> doubtful = new Stores(engine, pace.meter())
                 .of(tableId, null, options).stream()
                         .filter(store -> !engine.settings().runner().run(store.showsParts()))
-                        .map(PartStore::kind)
+                        .map(PartStore::place)
                         .toList();
         if (doubtful.isEmpty()) {
             return List.of();
@@ -82,7 +82,12 @@ public final class StoreCheck {
                     TableFacts.of(engine.settings().runner().run(engine.dynamo().describeTable(tableId)));
             Table table = new DescribedTable(tableId, TableNames.nameOf(tableId), options.rules(), options, facts);
             StoreCheck check = new StoreCheck(
-                    "", engine, table, pace, Shard.WHOLE, part -> !part.isBorrowed() && doubtful.contains(part.kind()));
+                    "",
+                    engine,
+                    table,
+                    pace,
+                    Shard.WHOLE,
+                    part -> !part.isBorrowed() && doubtful.contains(part.place()));
             check.search(Set.of(), 0);
             return List.copyOf(check.wrong(store -> false).values());
         } catch (ConfigurationException cannotDescribe) {
@@ -105,7 +110,7 @@ public final class StoreCheck {
      *
      * @return where to resume, if the time ran out first
      */
-    public Optional<String> search(Set<Store> settle, double units) {
+    public Optional<String> search(Set<Place> settle, double units) {
         double allowed = pace.meter().units() + units;
         Predicate<Long> goOn = seen -> seen < SAMPLE
                 || (pace.meter().units() < allowed && !settle.stream().allMatch(this::isSettled));
@@ -127,8 +132,8 @@ public final class StoreCheck {
      *
      * @param excusesOne whether a store may be right although the only item that points into it has lost its part
      */
-    public Map<Store, String> wrong(Predicate<Store> excusesOne) {
-        Map<Store, String> wrong = new EnumMap<>(Store.class);
+    public Map<Place, String> wrong(Predicate<Place> excusesOne) {
+        Map<Place, String> wrong = new EnumMap<>(Place.class);
         notFound.forEach((kind, parts) -> {
             StoredPart first = parts.get(0);
             Optional<PartStore<?>> store = stores.holding(first);
@@ -140,7 +145,7 @@ public final class StoreCheck {
                         "Items point at parts that are not in " + store.get().location() + ", as attribute "
                                 + Printable.quote(first.value().attribute()) + " of "
                                 + table.describe(first.value().key()) + " does. Check "
-                                + (kind == Store.OBJECTS
+                                + (kind == Place.OBJECTS
                                         ? "the table's name, the bucket and the key prefix"
                                         : "the partsTable")
                                 + ". If that is where the writers keep parts, run verify, and write again or delete the"
@@ -151,25 +156,25 @@ public final class StoreCheck {
     }
 
     /** Says that items point into a shared store of a kind that the job was not given. */
-    public static String lacking(Store kind) {
-        return kind == Store.OBJECTS
+    public static String lacking(Place kind) {
+        return kind == Place.OBJECTS
                 ? "Items point into an object store, and the job has none. Give it the writers' objectStore."
                 : "Items point into a parts table, and the job has none. Give it the writers' partsTable.";
     }
 
-    private boolean isSettled(Store kind) {
+    private boolean isSettled(Place kind) {
         return proven.contains(kind) || notFound.getOrDefault(kind, List.of()).size() == TRIES;
     }
 
     private void follow(Map<String, AttributeValue> row) {
-        Map<Store, List<StoredPart>> parts = row.entrySet().stream()
+        Map<Place, List<StoredPart>> parts = row.entrySet().stream()
                 .filter(attribute -> !table.keys().includes(attribute.getKey()))
                 .flatMap(attribute -> Envelope.ifSound(attribute.getValue()).stream()
                         .map(envelope ->
                                 new PackedValue(table, table.keys().select(row), attribute.getKey(), envelope)))
                 .flatMap(packed -> packed.parts().stream().limit(PARTS_OF_A_VALUE))
-                .filter(part -> part.isShared() && !isSettled(part.kind()) && relevant.test(part))
-                .collect(Collectors.groupingBy(StoredPart::kind));
+                .filter(part -> part.isShared() && !isSettled(part.place()) && relevant.test(part))
+                .collect(Collectors.groupingBy(StoredPart::place));
         parts.forEach((kind, some) -> {
             if (some.stream()
                     .anyMatch(part -> stores.holding(part).isPresent()

@@ -1,11 +1,11 @@
 package dev.outsize.internal.maintenance;
 
 import dev.outsize.ItemSize;
+import dev.outsize.Place;
 import dev.outsize.Rule;
 import dev.outsize.internal.foreign.ForeignValues;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.ValueType;
-import dev.outsize.internal.store.Destination;
 import dev.outsize.internal.table.DescribedTable;
 import dev.outsize.internal.table.Packing;
 import dev.outsize.maintenance.Analysis;
@@ -64,7 +64,7 @@ final class AttributeTally {
         largeList |= value.hasL() && packedSize >= LARGE_LIST;
         Envelope.ifSound(value).filter(AttributeTally::isLargeListInOnePiece).ifPresent(envelope -> {
             largeList = true;
-            inObjects |= envelope.parts().stream().anyMatch(part -> Destination.of(part) == Destination.OBJECTS);
+            inObjects |= envelope.parts().stream().anyMatch(part -> part.place() == Place.OBJECTS);
         });
         long packedRow = rowSize - size + packedSize;
         fillsRow |= packedRow > NEAR_LIMIT && packedSize > packedRow / 4;

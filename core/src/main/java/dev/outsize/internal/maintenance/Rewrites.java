@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.outsize.ItemSize;
 import dev.outsize.ItemTooLargeException;
+import dev.outsize.Place;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.internal.blob.BlobHandle;
 import dev.outsize.internal.blob.BlobTokens;
@@ -21,7 +22,6 @@ import dev.outsize.internal.format.ValueType;
 import dev.outsize.internal.maintenance.Migration.Replacement;
 import dev.outsize.internal.plan.Candidate;
 import dev.outsize.internal.plan.Planner;
-import dev.outsize.internal.store.Destination;
 import dev.outsize.internal.store.PackedValue;
 import dev.outsize.internal.store.StoredPart;
 import dev.outsize.internal.table.DescribedTable;
@@ -253,7 +253,7 @@ final class Rewrites {
     private static Task<Replacement> repacked(JobContext job, Map<String, AttributeValue> row, PackedValue value) {
         return job.read(value).then(plain -> {
             Payload payload = Payload.of(plain, job.settings().maxItemSize());
-            Destination place = Destination.of(value.envelope().parts().get(0));
+            Place place = job.table().placeLike(value.envelope().parts().get(0));
             return Frames.compress(payload, value.envelope().codec(), Frames.Effort.SAMPLE)
                     .map(frames -> Replacement.packed(job.writer()
                             .write(new ItemAttribute(job.table(), row, value.attribute()), place, frames, payload)));

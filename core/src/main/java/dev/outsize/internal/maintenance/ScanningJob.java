@@ -160,7 +160,7 @@ final class ScanningJob extends AbstractJob<ItemJob, ItemJob.Report> implements 
         }
         Optional<String> rest = check.search(
                 job.stores().of(tableId, null, job.table().options()).stream()
-                        .map(PartStore::kind)
+                        .map(PartStore::place)
                         .collect(Collectors.toSet()),
                 packs ? Double.POSITIVE_INFINITY : 0);
         Collection<String> wrong = check.wrong(store -> !packs).values();

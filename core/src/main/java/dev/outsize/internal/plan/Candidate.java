@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.outsize.Codec;
 import dev.outsize.ItemTooLargeException;
+import dev.outsize.Place;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.Frames;
@@ -28,7 +29,11 @@ public final class Candidate {
     /** A reader would take the value for something else, so it cannot be stored plain. */
     final boolean mustWrap;
 
-    Tier tier = Tier.PLAIN;
+    boolean packed;
+
+    /** Null while the value is in the row. */
+    @Nullable
+    Place place;
 
     private final String attribute;
     private final AttributeValue value;
@@ -61,8 +66,13 @@ public final class Candidate {
         return value;
     }
 
-    public Tier tier() {
-        return tier;
+    /** Where the value goes, or null if it stays in the row. */
+    public @Nullable Place place() {
+        return place;
+    }
+
+    boolean isCompressedInRow() {
+        return packed && place == null;
     }
 
     /** Present for every value that is not plain. */
@@ -77,7 +87,7 @@ public final class Candidate {
         } else if (earlier == null || frames == null) {
             return earlier;
         }
-        return tier.isOutOfRow() && frames.envelope(earlier.body()).codec() == earlier.codec() ? earlier : null;
+        return place != null && frames.envelope(earlier.body()).codec() == earlier.codec() ? earlier : null;
     }
 
     /** Present for every value that is neither plain nor reused. */
@@ -104,12 +114,10 @@ public final class Candidate {
     }
 
     long sizeInRow(int pointerSize) {
-        return switch (tier) {
-            case PLAIN -> plainSize;
-            case COMPRESSED -> frames().inlineSize();
-            case SPLIT, OFFLOADED ->
-                pointerSize + (packing.incremental() ? Math.min(MANIFEST_BYTES, plainSize - Math.max(0, saving())) : 0);
-        };
+        if (place == null) {
+            return packed ? frames().inlineSize() : plainSize;
+        }
+        return pointerSize + (packing.incremental() ? Math.min(MANIFEST_BYTES, plainSize - Math.max(0, saving())) : 0);
     }
 
     /** Why the value has to stay plain although DynamoDB would take it, if it has to. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.outsize.Codec;
 import dev.outsize.ItemSize;
 import dev.outsize.ItemTooLargeException;
+import dev.outsize.Place;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.Frames;
@@ -54,12 +55,12 @@ public final class Planner {
     /** A value that quick compression brings within this multiple of its room gets a second, thorough try. */
     private static final int NEAR_MISS = 4;
 
-    /** Finds the pointer of a value that is stored already, in the tier that it would go to, or an incremental value's last manifest. */
+    /** Finds the pointer of a value that is stored already, in the place that it would go to, or an incremental value's last manifest. */
     public interface Unchanged {
-        Unchanged NONE = (attribute, payload, tier) -> null;
+        Unchanged NONE = (attribute, payload, place) -> null;
 
         @Nullable
-        Envelope find(String attribute, Payload payload, Tier tier);
+        Envelope find(String attribute, Payload payload, Place place);
     }
 
     /** How much room the row has. */
@@ -219,7 +220,7 @@ public final class Planner {
 
     /** How much more a value grows in a change record for being packed. */
     private long addedGrowth(Candidate candidate) {
-        return candidate.tier == Tier.PLAIN
+        return !candidate.packed
                 ? 0
                 : ChangeRecord.growth(candidate.sizeInRow(pointerSize)) - ChangeRecord.growth(candidate.value());
     }
@@ -245,7 +246,7 @@ public final class Planner {
                     unruled.forEach(this::placeLeaving);
                     unruled.stream()
                             .filter(each -> each.saving() >= Sizes.WRITE_UNIT)
-                            .forEach(each -> place(each, Tier.COMPRESSED));
+                            .forEach(this::compress);
                     return Unit.UNIT;
                 });
     }
@@ -263,7 +264,7 @@ public final class Planner {
         long room = candidate.packing.hasThreshold()
                 ? candidate.packing.threshold()
                 : table.options().rowTarget();
-        if (!mayLeave || outOfRow(candidate) != Tier.OFFLOADED || candidate.plainSize <= UNLIKELY_RATIO * room) {
+        if (!mayLeave || outOfRow(candidate) != Place.OBJECTS || candidate.plainSize <= UNLIKELY_RATIO * room) {
             return candidate.encode(settings, effort, room, reusable);
         }
         return candidate
@@ -275,7 +276,7 @@ public final class Planner {
 
     private void placeLeaving(Candidate candidate) {
         if (candidate.isLeaving()) {
-            place(candidate, outOfRow(candidate));
+            moveOut(candidate);
         }
     }
 
@@ -284,12 +285,12 @@ public final class Planner {
             placeLeaving(candidate);
             return;
         } else if (candidate.mustWrap || candidate.saving() > 0) {
-            place(candidate, Tier.COMPRESSED);
+            compress(candidate);
         }
         if (candidate.isEncoded()
                 && candidate.packing.hasThreshold()
                 && candidate.sizeInRow(pointerSize) > candidate.packing.threshold()) {
-            place(candidate, outOfRow(candidate));
+            moveOut(candidate);
         }
     }
 
@@ -304,17 +305,17 @@ public final class Planner {
                 .toList();
         for (Candidate candidate : largestFirst) {
             if (tooLarge.getAsBoolean()) {
-                place(candidate, outOfRow(candidate));
+                moveOut(candidate);
             }
         }
     }
 
     private Task<Unit> squeezeInto(long target) {
-        Predicate<Candidate> plain = each -> each.tier == Tier.PLAIN && each.plainSize > SHORTEST_COMPRESSIBLE;
+        Predicate<Candidate> plain = each -> !each.packed && each.plainSize > SHORTEST_COMPRESSIBLE;
         return encode(Frames.Effort.ALWAYS, plain).then(encoded -> {
             candidates.stream()
                     .filter(each -> plain.test(each) && each.saving() > 0)
-                    .forEach(each -> place(each, Tier.COMPRESSED));
+                    .forEach(this::compress);
             moveOutWhile(() -> rowSize > target, each -> each.packing.kind() != Packing.Kind.COMPRESSED);
             // Two frames take at most twice the bytes of one, so a larger row is refused without another try.
             return rowSize > target && rowSize <= 2L * ItemSize.LIMIT ? tighten() : Task.unit();
@@ -324,10 +325,10 @@ public final class Planner {
     /** Short frames and libdeflate cost a few bytes, which must never be why a row does not fit. */
     private Task<Unit> tighten() {
         List<Candidate> inRow =
-                candidates.stream().filter(each -> each.tier == Tier.COMPRESSED).toList();
-        inRow.forEach(each -> place(each, Tier.PLAIN));
+                candidates.stream().filter(Candidate::isCompressedInRow).toList();
+        inRow.forEach(this::keepPlain);
         return Task.each(inRow, Task.cores(), each -> each.tighten(settings)).map(tightened -> {
-            inRow.forEach(each -> place(each, Tier.COMPRESSED));
+            inRow.forEach(this::compress);
             return Unit.UNIT;
         });
     }
@@ -340,32 +341,42 @@ public final class Planner {
         for (Candidate candidate : candidates) {
             boolean mayBePlain = !candidate.mustWrap
                     && !(candidate.packing.hasThreshold() && candidate.plainSize > candidate.packing.threshold());
-            if (candidate.tier == Tier.COMPRESSED
+            if (candidate.isCompressedInRow()
                     && mayBePlain
                     && rowSize + candidate.saving()
                             <= (isTooLargeForKinesis() && addedGrowth(candidate) > candidate.saving()
                                     ? ItemSize.LIMIT
                                     : ceiling)) {
-                place(candidate, Tier.PLAIN);
+                keepPlain(candidate);
             }
         }
     }
 
-    private Tier outOfRow(Candidate candidate) {
-        return candidate.packing.kind() == Packing.Kind.SPLIT || settings.bucket() == null
-                ? Tier.SPLIT
-                : Tier.OFFLOADED;
+    private Place outOfRow(Candidate candidate) {
+        return table.placeFor(candidate.packing, settings);
     }
 
-    private void place(Candidate candidate, Tier tier) {
+    private void keepPlain(Candidate candidate) {
+        decide(candidate, false, null);
+    }
+
+    private void compress(Candidate candidate) {
+        decide(candidate, true, null);
+    }
+
+    private void moveOut(Candidate candidate) {
+        decide(candidate, true, outOfRow(candidate));
+    }
+
+    private void decide(Candidate candidate, boolean packed, @Nullable Place place) {
         rowSize -= candidate.sizeInRow(pointerSize);
-        candidate.tier = tier;
+        candidate.packed = packed;
+        candidate.place = place;
         rowSize += candidate.sizeInRow(pointerSize);
     }
 
     private Plan finish() {
-        List<Candidate> packed =
-                candidates.stream().filter(each -> each.tier != Tier.PLAIN).toList();
+        List<Candidate> packed = candidates.stream().filter(each -> each.packed).toList();
         requireReadable(packed);
         Footprint row = item;
         if (!packed.isEmpty()) {

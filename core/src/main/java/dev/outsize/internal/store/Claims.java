@@ -102,7 +102,7 @@ public record Claims(Stores stores, Catalog catalog, Dynamo dynamo) implements P
 
     private Task<Boolean> claimFrom(BackLink link, StoredPart part) {
         String id = part.value().table().id();
-        String key = String.join(" ", part.kind().name(), id, link.account(), link.region());
+        String key = String.join(" ", part.place().name(), id, link.account(), link.region());
         if (checked().containsKey(key)) {
             return Task.of(true);
         }

@@ -1,6 +1,6 @@
 package dev.outsize.internal.store;
 
-import dev.outsize.CleanupReport;
+import dev.outsize.Place;
 import dev.outsize.UnreadableValueException.Reason;
 import dev.outsize.internal.format.FormatException;
 import dev.outsize.internal.format.ItemKey;
@@ -59,7 +59,7 @@ public final class ExportedParts implements PartSource, Closeable {
 
     @Override
     public void requireReachable(StoredPart part) {
-        if (part.kind() != CleanupReport.Store.PARTS_TABLE || !isExported(part)) {
+        if (part.place() != Place.PARTS_TABLE || !isExported(part)) {
             stores.requireReachable(part);
         }
     }
@@ -85,7 +85,7 @@ public final class ExportedParts implements PartSource, Closeable {
     }
 
     private boolean isExported(StoredPart part) {
-        return switch (part.kind()) {
+        return switch (part.place()) {
             case PART_ROWS -> true;
             case PARTS_TABLE ->
                 part.value().table().options().partsTable() == null

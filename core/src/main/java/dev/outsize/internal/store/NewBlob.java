@@ -2,6 +2,7 @@ package dev.outsize.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.outsize.Place;
 import dev.outsize.internal.format.BackLink;
 import dev.outsize.internal.format.ObjectNames;
 import dev.outsize.internal.format.PartId;
@@ -75,6 +76,6 @@ public final class NewBlob {
     }
 
     public Pointer pointer(Sha256 hash) {
-        return new Pointer(Pointer.Place.BLOB, id, size, 0, hash, link.table(), header.contentType());
+        return new Pointer(Place.OBJECTS, id, size, 0, hash, link.table(), header.contentType());
     }
 }

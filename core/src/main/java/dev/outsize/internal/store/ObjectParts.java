@@ -2,9 +2,9 @@ package dev.outsize.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.outsize.CleanupReport;
 import dev.outsize.CleanupReport.SkipReason;
 import dev.outsize.OutsizeException;
+import dev.outsize.Place;
 import dev.outsize.internal.format.BackLink;
 import dev.outsize.internal.format.ItemKey;
 import dev.outsize.internal.format.Marks;
@@ -53,8 +53,8 @@ final class ObjectParts extends PartStore<String> {
     }
 
     @Override
-    public CleanupReport.Store kind() {
-        return CleanupReport.Store.OBJECTS;
+    public Place place() {
+        return Place.OBJECTS;
     }
 
     @Override

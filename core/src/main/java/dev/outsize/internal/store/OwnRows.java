@@ -2,9 +2,9 @@ package dev.outsize.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.outsize.CleanupReport;
 import dev.outsize.CleanupReport.SkipReason;
 import dev.outsize.OutsizeException;
+import dev.outsize.Place;
 import dev.outsize.internal.expression.Placeholders;
 import dev.outsize.internal.format.BackLink;
 import dev.outsize.internal.format.FormatException;
@@ -34,8 +34,8 @@ final class OwnRows extends RowParts {
     }
 
     @Override
-    public CleanupReport.Store kind() {
-        return CleanupReport.Store.PART_ROWS;
+    public Place place() {
+        return Place.PART_ROWS;
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.outsize.internal.store;
 
-import dev.outsize.CleanupReport;
 import dev.outsize.CleanupReport.Amount;
+import dev.outsize.Place;
 import dev.outsize.UnreadableValueException;
 import dev.outsize.internal.format.BackLink;
 import dev.outsize.internal.format.FormatException;
@@ -63,16 +63,14 @@ public abstract sealed class PartStore<A> implements PartSource permits RowParts
         this.id = id;
     }
 
-    public abstract CleanupReport.Store kind();
+    public abstract Place place();
 
-    /** Whether other tables may have parts here too. Such a store outlives the table, and is not restored with it. */
     public final boolean isShared() {
-        return kind() != CleanupReport.Store.PART_ROWS;
+        return place().isShared();
     }
 
-    /** Whether it is a table, whose requests use capacity units. */
     public final boolean isTable() {
-        return kind() != CleanupReport.Store.OBJECTS;
+        return place().isTable();
     }
 
     /** The table's name, or the bucket's location. */

@@ -2,9 +2,9 @@ package dev.outsize.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.outsize.CleanupReport;
 import dev.outsize.CleanupReport.SkipReason;
 import dev.outsize.ConfigurationException;
+import dev.outsize.Place;
 import dev.outsize.internal.expression.Placeholders;
 import dev.outsize.internal.format.BackLink;
 import dev.outsize.internal.format.FormatException;
@@ -52,8 +52,8 @@ final class PartsTableRows extends RowParts {
     }
 
     @Override
-    public CleanupReport.Store kind() {
-        return CleanupReport.Store.PARTS_TABLE;
+    public Place place() {
+        return Place.PARTS_TABLE;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.outsize.internal.store;
 
 import dev.outsize.ConfigurationException;
+import dev.outsize.Place;
 import dev.outsize.UnreadableValueException.Reason;
 import dev.outsize.internal.format.BackLink;
 import dev.outsize.internal.format.FormatException;
@@ -99,7 +100,7 @@ public record Stores(Settings settings, Dynamo dynamo, Meter meter, Batches batc
                                     + ")), and write the items"
                                     + " again before that table's clean-up removes the parts."));
         }
-        boolean hasStore = switch (part.kind()) {
+        boolean hasStore = switch (part.place()) {
             case PART_ROWS -> table.keys().reservedRange().isPresent();
             case PARTS_TABLE -> table.options().partsTable() != null;
             case OBJECTS -> settings.bucket() != null;
@@ -117,7 +118,7 @@ public record Stores(Settings settings, Dynamo dynamo, Meter meter, Batches batc
 
     /** The end of a sentence about a value whose part is in a shared store that this client lacks. */
     public static String missingStore(StoredPart part) {
-        return part.pointer().place().isObject()
+        return part.pointer().place() == Place.OBJECTS
                 ? "is in an object store. Give the builder the writer's objectStore."
                 : "is in a parts table. Give the builder the writer's partsTable.";
     }
@@ -160,7 +161,7 @@ public record Stores(Settings settings, Dynamo dynamo, Meter meter, Batches batc
     /** Tells a person where to look for the part. */
     public String locate(StoredPart part) {
         Pointer pointer = part.pointer();
-        return pointer.place().isObject()
+        return pointer.place() == Place.OBJECTS
                 ? holding(part).map(PartStore::location).orElse("<prefix>/")
                         + ObjectNames.part(pointer.table(), part.item(), pointer.id())
                 : "id " + pointer.id().hex() + ", written by table " + pointer.table();
@@ -177,9 +178,9 @@ public record Stores(Settings settings, Dynamo dynamo, Meter meter, Batches batc
 
     /** Chooses the place of a new part, and makes its pointer. */
     public NewPart newPart(
-            DescribedTable table, BackLink link, Destination destination, PartId id, StoredBytes bytes, Sha256 hash) {
-        Pointer.Place place = destination.placeIn(table);
-        if (place == Pointer.Place.OWN_TABLE) {
+            DescribedTable table, BackLink link, Place place, PartId id, StoredBytes bytes, Sha256 hash) {
+
+        if (place == Place.PART_ROWS) {
             table.requireFitForPartRows();
         }
         int chunk = at(place, table).orElseThrow().chunk(table, link, id);
@@ -198,7 +199,7 @@ public record Stores(Settings settings, Dynamo dynamo, Meter meter, Batches batc
                     }
                     long rowBytes = parts.stream()
                             .map(NewPart::pointer)
-                            .filter(pointer -> !pointer.place().isObject())
+                            .filter(pointer -> pointer.place().isTable())
                             .mapToLong(Pointer::storedLength)
                             .sum();
                     if (rowBytes > (long) FULL_BATCHES * RowSlot.BATCH_BYTES) {
@@ -218,7 +219,7 @@ public record Stores(Settings settings, Dynamo dynamo, Meter meter, Batches batc
         Map<List<?>, Share<T>> shares = new LinkedHashMap<>();
         for (T part : parts) {
             PartStore<?> store = storeOf.apply(part);
-            shares.computeIfAbsent(List.of(store.kind(), store.id), key -> new Share<>(store, new ArrayList<>()))
+            shares.computeIfAbsent(List.of(store.place(), store.id), key -> new Share<>(store, new ArrayList<>()))
                     .parts()
                     .add(part);
         }
@@ -235,12 +236,12 @@ public record Stores(Settings settings, Dynamo dynamo, Meter meter, Batches batc
         return at(part.pointer().place(), part.table()).orElseThrow();
     }
 
-    private Optional<PartStore<?>> at(Pointer.Place place, Table table) {
+    private Optional<PartStore<?>> at(Place place, Table table) {
         return switch (place) {
-            case OWN_TABLE -> table.keys().reservedRange().map(range -> new OwnRows(this, table.id(), table.keys()));
+            case PART_ROWS -> table.keys().reservedRange().map(range -> new OwnRows(this, table.id(), table.keys()));
             case PARTS_TABLE ->
                 Optional.ofNullable(table.options().partsTable()).map(id -> new PartsTableRows(this, id, table.name()));
-            case OBJECT, BLOB ->
+            case OBJECTS ->
                 Optional.ofNullable(settings.bucket()).map(bucket -> new ObjectParts(this, bucket, table.name()));
         };
     }

@@ -1,9 +1,11 @@
 package dev.outsize.internal.table;
 
 import dev.outsize.ConfigurationException;
+import dev.outsize.Place;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.internal.format.Disguise;
 import dev.outsize.internal.format.Envelope;
+import dev.outsize.internal.format.Pointer;
 import dev.outsize.internal.format.Printable;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,20 @@ public sealed interface Table permits DeclaredTable, DescribedTable {
                                 || !(this instanceof DescribedTable described)
                                 || (!described.facts().hasLocalIndex()
                                         && described.facts().copyingIndexes().isEmpty())));
+    }
+
+    /** Where the rule sends a value that leaves its row. */
+    default Place placeFor(Packing rule, Settings settings) {
+        return rule.kind() == Packing.Kind.SPLIT || settings.bucket() == null ? placeOfRows() : Place.OBJECTS;
+    }
+
+    /** Where a copy of the part would go today. */
+    default Place placeLike(Pointer part) {
+        return part.place().isTable() ? placeOfRows() : Place.OBJECTS;
+    }
+
+    private Place placeOfRows() {
+        return options().partsTable() == null ? Place.PART_ROWS : Place.PARTS_TABLE;
     }
 
     /** Whether a stored value is in the form that the attribute had before Outsize. */

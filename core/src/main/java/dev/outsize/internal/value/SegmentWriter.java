@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.outsize.Codec;
 import dev.outsize.ItemTooLargeException;
+import dev.outsize.Place;
 import dev.outsize.UnreadableValueException;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.FormatException;
@@ -17,7 +18,6 @@ import dev.outsize.internal.format.Sha256;
 import dev.outsize.internal.format.StoredBytes;
 import dev.outsize.internal.format.Stretch;
 import dev.outsize.internal.format.ValueType;
-import dev.outsize.internal.store.Destination;
 import dev.outsize.internal.store.NewPart;
 import dev.outsize.internal.store.PackedValue;
 import dev.outsize.internal.store.Stores;
@@ -46,7 +46,7 @@ public record SegmentWriter(Engine engine, Stores stores, long blobBytes) {
                 && envelope.body() instanceof Manifest
                 && envelope.codec() == codecOf(rule, settings)
                 && envelope.parts().stream()
-                        .allMatch(part -> destinationOf(rule, settings).holds(part, table)
+                        .allMatch(part -> part.place() == table.placeFor(rule, settings)
                                 && part.table().equals(table.name()));
     }
 
@@ -81,7 +81,7 @@ public record SegmentWriter(Engine engine, Stores stores, long blobBytes) {
                                     Pointer part = manifest.segments().get(i).part();
                                     return newPart(
                                             attribute,
-                                            Destination.of(part),
+                                            attribute.table().placeLike(part),
                                             StoredBytes.of(stored.get(i)),
                                             part.hash());
                                 })))
@@ -102,9 +102,9 @@ public record SegmentWriter(Engine engine, Stores stores, long blobBytes) {
     public Task<WrittenValue> withoutDropped(ItemAttribute attribute, Envelope old, Manifest manifest) {
         List<NewPart> parts = new ArrayList<>();
         return Task.each(manifest.segments(), 1, segment -> {
-                    Destination destination = Destination.of(segment.part());
+                    Place place = attribute.table().placeLike(segment.part());
                     if (segment.dropped() == 0
-                            && destination.holds(segment.part(), attribute.table())
+                            && segment.part().place() == place
                             && segment.part().table().equals(attribute.table().name())) {
                         return Task.of(segment);
                     }
@@ -112,7 +112,7 @@ public record SegmentWriter(Engine engine, Stores stores, long blobBytes) {
                             .map(contents -> contents.get(0))
                             .then(live -> Task.compute(live::asPayload)
                                     .then(payload -> Frames.compress(payload, old.codec(), Frames.Effort.SAMPLE))
-                                    .then(frames -> newPart(attribute, destination, frames.stored(), live.hash()))
+                                    .then(frames -> newPart(attribute, place, frames.stored(), live.hash()))
                                     .map(part -> {
                                         parts.add(part);
                                         return new Segment(
@@ -159,15 +159,15 @@ public record SegmentWriter(Engine engine, Stores stores, long blobBytes) {
                     + Printable.bytes(settings.maxItemSize())
                     + ". Nothing was written. Raise maxItemSize on the builder, or remove some of the value.");
         }
-        Destination destination = destinationOf(rule, settings);
+        Place place = attribute.table().placeFor(rule, settings);
         Segmenter segmenter = new Segmenter(
-                Tuning.of(destination, rule),
+                Tuning.of(place, rule),
                 codec,
-                destination == Destination.OBJECTS ? Frames.Effort.QUICK : Frames.Effort.SAMPLE,
+                place == Place.OBJECTS ? Frames.Effort.QUICK : Frames.Effort.SAMPLE,
                 base != null
                         && pieces.stream().filter(piece -> !piece.isFresh()).count()
                                 < base.parts().size(),
-                (frames, hash) -> newPart(attribute, destination, frames.stored(), hash),
+                (frames, hash) -> newPart(attribute, place, frames.stored(), hash),
                 segments -> contentOf(attribute, codec, type, segments));
         return segmenter.layOut(pieces).map(layout -> {
             List<Long> stamps =
@@ -178,13 +178,13 @@ public record SegmentWriter(Engine engine, Stores stores, long blobBytes) {
     }
 
     /** Most appends make no part, so the table is described only for one that does. */
-    private Task<NewPart> newPart(ItemAttribute attribute, Destination destination, StoredBytes bytes, Sha256 hash) {
+    private Task<NewPart> newPart(ItemAttribute attribute, Place place, StoredBytes bytes, Sha256 hash) {
         return engine.catalog()
                 .described(attribute.table().id(), stores.dynamo())
                 .map(table -> stores.newPart(
                         table,
                         table.backLink(table.keys().storableKeyOf(attribute.row()), attribute.name()),
-                        destination,
+                        place,
                         engine.settings().newPartId(blobBytes).forSegment(hash),
                         bytes,
                         hash));
@@ -221,9 +221,5 @@ public record SegmentWriter(Engine engine, Stores stores, long blobBytes) {
 
     private static Codec codecOf(Packing rule, Settings settings) {
         return rule.codec() == Codec.DEFAULT ? settings.codec() : rule.codec();
-    }
-
-    private static Destination destinationOf(Packing rule, Settings settings) {
-        return rule.kind() == Packing.Kind.SPLIT || settings.bucket() == null ? Destination.ROWS : Destination.OBJECTS;
     }
 }

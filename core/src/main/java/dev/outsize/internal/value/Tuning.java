@@ -1,7 +1,7 @@
 package dev.outsize.internal.value;
 
+import dev.outsize.Place;
 import dev.outsize.internal.format.Manifest.Segment;
-import dev.outsize.internal.store.Destination;
 import dev.outsize.internal.table.Packing;
 import java.util.Comparator;
 import java.util.List;
@@ -35,8 +35,8 @@ record Tuning(int tail, int fan, int shortest, int cuts, int share) {
     private static final int MOST_SEGMENTS = 96;
 
     /** A threshold below the usual tail shrinks everything in proportion. */
-    static Tuning of(Destination destination, Packing rule) {
-        Tuning usual = destination == Destination.OBJECTS ? OBJECTS : ROWS;
+    static Tuning of(Place place, Packing rule) {
+        Tuning usual = place == Place.OBJECTS ? OBJECTS : ROWS;
         return !rule.hasThreshold() || rule.threshold() >= usual.tail
                 ? usual
                 : new Tuning(

@@ -1,6 +1,7 @@
 package dev.outsize.internal.value;
 
 import dev.outsize.ConfigurationException;
+import dev.outsize.Place;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.UnreadableValueException;
 import dev.outsize.internal.blob.BlobHandle;
@@ -18,8 +19,6 @@ import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.plan.Candidate;
 import dev.outsize.internal.plan.Plan;
 import dev.outsize.internal.plan.Planner;
-import dev.outsize.internal.plan.Tier;
-import dev.outsize.internal.store.Destination;
 import dev.outsize.internal.store.NewPart;
 import dev.outsize.internal.store.PackedValue;
 import dev.outsize.internal.store.Stores;
@@ -129,7 +128,7 @@ public final class ValueWriter {
     public Task<Plan> plan(
             Table table, Map<String, AttributeValue> row, Map<String, AttributeValue> others, Planner.Room room) {
         AtomicInteger left = new AtomicInteger(MAX_KEPT);
-        return Planner.plan(table, engine.settings(), row, others, room, (attribute, payload, tier) -> {
+        return Planner.plan(table, engine.settings(), row, others, room, (attribute, payload, place) -> {
             Packing rule = table.rules().of(attribute);
             if (rule != null && rule.incremental()) {
                 Envelope last =
@@ -141,8 +140,7 @@ public final class ValueWriter {
                     : kept.find(new ItemAttribute(table, row, attribute), payload);
             return earlier != null
                             && mayBeHeld(attribute, earlier)
-                            && earlier.parts().stream()
-                                    .allMatch(part -> destinationOf(tier).holds(part, table))
+                            && earlier.parts().stream().allMatch(part -> part.place() == place)
                             && left.getAndDecrement() > 0
                     ? earlier
                     : null;
@@ -151,7 +149,7 @@ public final class ValueWriter {
 
     /** Makes the envelope of a planned value. Its table must have been described if the value gets new parts. */
     public Task<WrittenValue> write(ItemAttribute attribute, Candidate planned) {
-        return planned.rule().incremental() && planned.tier().isOutOfRow()
+        return planned.rule().incremental() && planned.place() != null
                 ? inSegmentsOnce(attribute, planned.payload())
                 : Task.compute(() -> inOnePiece(attribute, planned));
     }
@@ -221,9 +219,10 @@ public final class ValueWriter {
 
     private WrittenValue inOnePiece(ItemAttribute attribute, Candidate planned) {
         Envelope unchanged = planned.reused();
+        Place place = planned.place();
         if (unchanged != null) {
             return new WrittenValue(attribute.holding(unchanged), List.of(), unchanged);
-        } else if (!planned.tier().isOutOfRow()) {
+        } else if (place == null) {
             // An edit must not be made twice, so its writer has to be able to recognise it in the row.
             Optional<Frames> marked = seen != null && seen.edited.contains(attribute.name())
                     ? planned.frames().withNonce(engine.settings().random().nextInt())
@@ -233,18 +232,16 @@ public final class ValueWriter {
         }
         Payload payload = planned.payload();
         Envelope earlier = sent == null ? null : sent.find(attribute, payload.hash(), payload.type(), "");
-        return earlier != null
-                ? stored(attribute, earlier)
-                : write(attribute, destinationOf(planned.tier()), planned.frames(), payload);
+        return earlier != null ? stored(attribute, earlier) : write(attribute, place, planned.frames(), payload);
     }
 
     /** Gives a payload a new part. The table must have been described. */
-    public WrittenValue write(ItemAttribute attribute, Destination destination, Frames frames, Payload payload) {
+    public WrittenValue write(ItemAttribute attribute, Place place, Frames frames, Payload payload) {
         DescribedTable table = (DescribedTable) attribute.table();
         NewPart part = stores.newPart(
                 table,
                 table.backLink(table.keys().storableKeyOf(attribute.row()), attribute.name()),
-                destination,
+                place,
                 engine.settings().newPartId(blobBytes),
                 frames.stored(),
                 payload.hash());
@@ -423,9 +420,5 @@ public final class ValueWriter {
 
     private static WrittenValue stored(ItemAttribute attribute, Envelope envelope) {
         return new WrittenValue(attribute.holding(envelope), List.of(), null);
-    }
-
-    private static Destination destinationOf(Tier tier) {
-        return tier == Tier.OFFLOADED ? Destination.OBJECTS : Destination.ROWS;
     }
 }

@@ -2,11 +2,11 @@ package dev.outsize.internal.write;
 
 import dev.outsize.Codec;
 import dev.outsize.ItemSize;
+import dev.outsize.Place;
 import dev.outsize.internal.expression.UpdateExpression;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.FormatException;
 import dev.outsize.internal.plan.ChangeRecord;
-import dev.outsize.internal.store.Destination;
 import dev.outsize.internal.table.Packing;
 import dev.outsize.internal.table.Rules;
 import dev.outsize.internal.table.Settings;
@@ -105,9 +105,7 @@ record NextRow(
         Packing rule = envelope.parts().stream()
                 .findFirst()
                 .map(part -> new Packing(
-                        Destination.of(part) == Destination.OBJECTS ? Packing.Kind.OFFLOADED : Packing.Kind.SPLIT,
-                        codec,
-                        0))
+                        part.place() == Place.OBJECTS ? Packing.Kind.OFFLOADED : Packing.Kind.SPLIT, codec, 0))
                 .orElse(new Packing(Packing.Kind.COMPRESSED, codec, 0));
         return table.with(table.rules().and(Rules.of(attribute, rule)));
     }

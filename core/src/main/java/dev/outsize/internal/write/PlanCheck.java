@@ -43,7 +43,7 @@ record PlanCheck(Exchange exchange, Table assumed, WriteValues values, Plan plan
         return !(assumed instanceof DescribedTable)
                 && (plan.packed().stream()
                                 .anyMatch(packed -> packed.reused() == null
-                                        && (packed.tier().isOutOfRow()
+                                        && (packed.place() != null
                                                 || !assumed.rules()
                                                         .byAttribute()
                                                         .containsKey(packed.attribute())))

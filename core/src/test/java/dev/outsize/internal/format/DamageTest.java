@@ -10,6 +10,7 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 
 import com.sun.management.ThreadMXBean;
 import dev.outsize.Codec;
+import dev.outsize.Place;
 import dev.outsize.UnreadableValueException.Reason;
 import dev.outsize.Values;
 import java.lang.management.ManagementFactory;
@@ -36,8 +37,8 @@ class DamageTest {
     @ParameterizedTest
     @EnumSource(names = {"NONE", "GZIP", "ZSTD", "LZO"})
     void everyCutAndFlipOfAnEnvelopeIsReported(Codec codec) {
-        for (Stored sound : List.of(
-                Stored.inline(VALUE, codec), Stored.outOfRow(VALUE, codec, Pointer.Place.OWN_TABLE, Stored.ID))) {
+        for (Stored sound :
+                List.of(Stored.inline(VALUE, codec), Stored.outOfRow(VALUE, codec, Place.PART_ROWS, Stored.ID))) {
             byte[] envelope = sound.envelope();
             for (int at = VERSION_AT; at < envelope.length; at++) {
                 assertThat(new Stored(Arrays.copyOf(envelope, at), sound.parts()).refusal())
@@ -53,7 +54,7 @@ class DamageTest {
     @ParameterizedTest
     @EnumSource(names = {"NONE", "GZIP", "ZSTD", "LZO"})
     void everyCutAndFlipOfTheFramesIsReported(Codec codec) {
-        Stored sound = Stored.outOfRow(VALUE, codec, Pointer.Place.OBJECT, Stored.ID);
+        Stored sound = Stored.outOfRow(VALUE, codec, Place.OBJECTS, Stored.ID);
         for (int at = 0; at < sound.parts().length; at++) {
             assertThat(new Stored(sound.envelope(), Arrays.copyOf(sound.parts(), at)).refusal())
                     .isEqualTo(Reason.ALTERED_PART);
@@ -66,8 +67,7 @@ class DamageTest {
 
     @Test
     void soundFramesInTheWrongOrderFailTheHash() {
-        Stored sound =
-                Stored.outOfRow(Values.binary(Values.noise(2 << 20)), Codec.NONE, Pointer.Place.OBJECT, Stored.ID);
+        Stored sound = Stored.outOfRow(Values.binary(Values.noise(2 << 20)), Codec.NONE, Place.OBJECTS, Stored.ID);
         int half = sound.parts().length / 2;
         byte[] swapped = ByteBuffer.allocate(2 * half)
                 .put(sound.parts(), half, half)
@@ -130,7 +130,7 @@ class DamageTest {
 
     @Test
     void anEnvelopeWrittenBackAsAStringIsReportedAndCanBeSalvaged() {
-        Stored sound = Stored.outOfRow(VALUE, Codec.GZIP, Pointer.Place.OBJECT, Stored.ID);
+        Stored sound = Stored.outOfRow(VALUE, Codec.GZIP, Place.OBJECTS, Stored.ID);
         AttributeValue text = fromS(Base64.getEncoder().encodeToString(sound.envelope()));
 
         assertThat(Envelope.resembles(text)).isTrue();
@@ -174,8 +174,8 @@ class DamageTest {
         byte[] content = {1, 1, 'a'};
         Frames frames = Stored.frames(Values.binary(content), Codec.NONE);
         Sha256 hash = Sha256.of(content).first(Manifest.HASH_BYTES);
-        Pointer part = new Pointer(
-                Pointer.Place.OBJECT, Stored.ID.forSegment(hash), frames.storedLength(), 0, hash, "products");
+        Pointer part =
+                new Pointer(Place.OBJECTS, Stored.ID.forSegment(hash), frames.storedLength(), 0, hash, "products");
         Manifest manifest = new Manifest(
                 List.of(1L),
                 members,

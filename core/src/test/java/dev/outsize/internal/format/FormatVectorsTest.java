@@ -13,6 +13,7 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromSs;
 
 import dev.outsize.Codec;
+import dev.outsize.Place;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
@@ -57,13 +58,7 @@ class FormatVectorsTest {
             byte[] content = stored.parts();
             PartId id = ((Pointer) stored.parse().body()).id();
             Pointer pointer = new Pointer(
-                    Pointer.Place.BLOB,
-                    id,
-                    content.length,
-                    0,
-                    Sha256.of(content),
-                    "products",
-                    text(vector, "contentType"));
+                    Place.OBJECTS, id, content.length, 0, Sha256.of(content), "products", text(vector, "contentType"));
             Envelope envelope = new Envelope(Codec.NONE, ValueType.B, content.length, pointer);
 
             assertThat(stored.parse()).isEqualTo(envelope);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.outsize.Codec;
+import dev.outsize.Place;
 import dev.outsize.internal.task.Runner;
 import java.lang.ref.Reference;
 import java.nio.file.Files;
@@ -151,8 +152,7 @@ class LongStringTest {
         }
 
         private static Stored stored() {
-            return Stored.outOfRow(
-                    AttributeValue.fromS("a".repeat(LENGTH)), Codec.GZIP, Pointer.Place.OBJECT, Stored.ID);
+            return Stored.outOfRow(AttributeValue.fromS("a".repeat(LENGTH)), Codec.GZIP, Place.OBJECTS, Stored.ID);
         }
     }
 

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 
 import dev.outsize.Codec;
+import dev.outsize.Place;
 import dev.outsize.Values;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -27,15 +27,8 @@ class RoundTripTest {
         return Values.any();
     }
 
-    /** A blob has no frames, and only one type and codec. */
-    @Provide
-    Arbitrary<Pointer.Place> framedPlaces() {
-        return Arbitraries.of(Pointer.Place.class).filter(place -> place != Pointer.Place.BLOB);
-    }
-
     @Property(seed = "1")
-    void anyValueReadsBackFromEveryCodecAndForm(
-            @ForAll("values") AttributeValue value, @ForAll("framedPlaces") Pointer.Place place) {
+    void anyValueReadsBackFromEveryCodecAndForm(@ForAll("values") AttributeValue value, @ForAll Place place) {
         CODECS.forEach(codec -> assertRoundTrip(value, codec, place));
     }
 
@@ -43,12 +36,12 @@ class RoundTripTest {
     @ValueSource(ints = {0, 127, 128, 1 << 20, (1 << 20) + 1, (2 << 20) + 1})
     void aValueThatIsHalfNoiseReadsBackAtEachBoundary(int length) {
         AttributeValue value = Values.binary(Arrays.copyOf(Values.noise(length / 2), length));
-        CODECS.forEach(codec -> assertRoundTrip(value, codec, Pointer.Place.OBJECT));
+        CODECS.forEach(codec -> assertRoundTrip(value, codec, Place.OBJECTS));
     }
 
     @Test
     void aCharacterMayStraddleTwoFrames() {
-        assertRoundTrip(fromS("€".repeat(400_001)), Codec.GZIP, Pointer.Place.OWN_TABLE);
+        assertRoundTrip(fromS("€".repeat(400_001)), Codec.GZIP, Place.PART_ROWS);
     }
 
     @Test
@@ -63,7 +56,7 @@ class RoundTripTest {
     void anEnvelopeInsideAnEnvelopeIsUnpackedOnce() {
         AttributeValue inner =
                 Values.binary(Stored.inline(fromS("inner"), Codec.NONE).envelope());
-        assertRoundTrip(inner, Codec.NONE, Pointer.Place.OBJECT);
+        assertRoundTrip(inner, Codec.NONE, Place.OBJECTS);
     }
 
     @Property(seed = "2")
@@ -78,7 +71,7 @@ class RoundTripTest {
         assertThat(pieces.copy(offset, length)).isEqualTo(Arrays.copyOfRange(all, offset, offset + length));
     }
 
-    private static void assertRoundTrip(AttributeValue value, Codec codec, Pointer.Place place) {
+    private static void assertRoundTrip(AttributeValue value, Codec codec, Place place) {
         Frames frames = Stored.frames(value, codec);
         Stored inline = Stored.of(frames.inline(), new byte[0]);
         assertThat(inline.read()).isEqualTo(value);

@@ -3,6 +3,7 @@ package dev.outsize.internal.format;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.outsize.Codec;
+import dev.outsize.Place;
 import dev.outsize.UnreadableValueException.Reason;
 import dev.outsize.Values;
 import dev.outsize.internal.task.Runner;
@@ -29,9 +30,9 @@ record Stored(byte[] envelope, byte[] parts) {
         return of(frames(value, codec).inline(), new byte[0]);
     }
 
-    static Stored outOfRow(AttributeValue value, Codec codec, Pointer.Place place, PartId id) {
+    static Stored outOfRow(AttributeValue value, Codec codec, Place place, PartId id) {
         Frames frames = frames(value, codec);
-        int chunk = place == Pointer.Place.OBJECT ? 0 : Pointer.MIN_CHUNK;
+        int chunk = place == Place.OBJECTS ? 0 : Pointer.MIN_CHUNK;
         Pointer pointer = new Pointer(
                 place,
                 id,

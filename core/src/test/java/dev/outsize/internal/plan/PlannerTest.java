@@ -177,7 +177,7 @@ class PlannerTest {
         put("b", OFFLOADED, log);
 
         assertThat(log.s().length()).isGreaterThan(16 * 4096);
-        assertThat(plan().packed()).extracting(Candidate::tier).containsExactly(Tier.COMPRESSED, Tier.COMPRESSED);
+        assertThat(plan().packed()).extracting(Tier::of).containsExactly(Tier.COMPRESSED, Tier.COMPRESSED);
         assertThat(plan().packed().stream()
                         .map(each -> each.frames().storedLength())
                         .distinct())
@@ -255,7 +255,7 @@ class PlannerTest {
         plan.packed()
                 .forEach(each -> row.put(
                         each.attribute(),
-                        each.tier().isOutOfRow()
+                        each.place() != null
                                 ? noise(Pointer.maxEnvelopeSize("items"))
                                 : each.frames().inline().toValue()));
 
@@ -271,7 +271,7 @@ class PlannerTest {
     private Tier tier(String attribute) {
         return plan().packed().stream()
                 .filter(each -> each.attribute().equals(attribute))
-                .map(Candidate::tier)
+                .map(Tier::of)
                 .findFirst()
                 .orElse(Tier.PLAIN);
     }
@@ -314,5 +314,16 @@ class PlannerTest {
 
     private static AttributeValue noise(int length) {
         return Values.binary(Values.noise(length));
+    }
+
+    enum Tier {
+        PLAIN,
+        COMPRESSED,
+        SPLIT,
+        OFFLOADED;
+
+        static Tier of(Candidate packed) {
+            return packed.place() == null ? COMPRESSED : packed.place().isTable() ? SPLIT : OFFLOADED;
+        }
     }
 }

@@ -67,6 +67,7 @@ class DeadlineTest {
     void theEarlierDeadlineCountsAndOnlyForItsOwnTask() {
         assertThat(timesOut(Task.pause(LONG).within(LONG))).isTrue();
         assertThat(run(LEFT.within(SHORT).within(LONG)).orElseThrow()).isLessThanOrEqualTo(SHORT);
-        assertThat(run(Task.unit().within(SHORT).then(done -> LEFT))).isEmpty();
+        Optional<Duration> afterwards = run(Task.unit().within(SHORT).then(done -> LEFT));
+        assertThat(afterwards).isEmpty();
     }
 }

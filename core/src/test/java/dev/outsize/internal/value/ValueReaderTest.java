@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 
 import dev.outsize.Codec;
+import dev.outsize.Place;
 import dev.outsize.UnreadableValueException;
 import dev.outsize.internal.format.Frames;
 import dev.outsize.internal.format.PartId;
@@ -37,12 +38,7 @@ class ValueReaderTest {
         Frames frames = Runner.shared().run(Frames.compress(payload, Codec.NONE, Frames.Effort.ALWAYS));
         byte[] stored = frames.stored().copy(0, frames.storedLength());
         Pointer pointer = new Pointer(
-                Pointer.Place.OBJECT,
-                PartId.create(Instant.EPOCH, new Random(1)),
-                stored.length,
-                0,
-                payload.hash(),
-                "items");
+                Place.OBJECTS, PartId.create(Instant.EPOCH, new Random(1)), stored.length, 0, payload.hash(), "items");
         Table table = new DeclaredTable(
                 "items",
                 "items",

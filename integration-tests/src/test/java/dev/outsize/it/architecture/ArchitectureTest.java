@@ -23,7 +23,6 @@ import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.Marks;
 import dev.outsize.internal.format.ObjectNames;
 import dev.outsize.internal.format.PartRow;
-import dev.outsize.internal.format.Pointer;
 import dev.outsize.internal.transport.BlobBucket;
 import dev.outsize.internal.transport.Bucket;
 import java.util.ArrayList;
@@ -125,7 +124,7 @@ class ArchitectureTest {
         noClasses()
                 .that(resideInAPackage(INTERNAL).and(resideOutsideOfPackages("..internal.store", "..internal.format")))
                 .should()
-                .dependOnClassesThat(belongToAnyOf(Pointer.Place.class, ObjectNames.class, Marks.class))
+                .dependOnClassesThat(belongToAnyOf(ObjectNames.class, Marks.class))
                 .orShould()
                 .callMethodWhere(target(owner(equivalentTo(PartRow.class))))
                 .check(LIBRARY);

@@ -10,9 +10,9 @@ import dev.outsize.Cleanup;
 import dev.outsize.CleanupReport;
 import dev.outsize.ConfigurationException;
 import dev.outsize.OutsizeClient;
+import dev.outsize.Place;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.Rule;
-import dev.outsize.internal.format.Pointer.Place;
 import dev.outsize.s3.S3ObjectStore;
 import dev.outsize.testkit.Fault;
 import dev.outsize.testkit.FaultProxy;
@@ -89,17 +89,17 @@ class CleanupBackupTest {
     /** The part is marked a day after it is written. */
     @ParameterizedTest
     @CsvSource({
-        "OBJECT,      PT1H, -PT10M,   false",
-        "OBJECT,      PT1H, -PT1M,    true",
-        "OBJECT,      P7D,  PT1M,     true",
-        "OBJECT,      PT1H, PT12H,    true",
-        "OBJECT,      PT1H, P1DT1M,   true",
-        "OBJECT,      PT1H, P1DT10M,  false",
+        "OBJECTS,      PT1H, -PT10M,   false",
+        "OBJECTS,      PT1H, -PT1M,    true",
+        "OBJECTS,      P7D,  PT1M,     true",
+        "OBJECTS,      PT1H, PT12H,    true",
+        "OBJECTS,      PT1H, P1DT1M,   true",
+        "OBJECTS,      PT1H, P1DT10M,  false",
         "PARTS_TABLE, PT1H, -P7D,     false",
         "PARTS_TABLE, P7D,  -PT1M,    true",
         "PARTS_TABLE, PT1H, PT12H,    true",
         "PARTS_TABLE, PT1H, P1DT10M,  false",
-        "OWN_TABLE,   PT1H, PT12H,    false"
+        "PART_ROWS,   PT1H, PT12H,    false"
     })
     void aPartStaysForABackupFromItsLifetime(Place where, Duration lease, Duration backupAfterWrite, boolean kept) {
         markedOrphan(where, lease);
@@ -120,7 +120,7 @@ class CleanupBackupTest {
 
     @Test
     void everyPageAndKindOfBackupCountsUnlessItIsDeleted() {
-        markedOrphan(Place.OBJECT, Duration.ofHours(1));
+        markedOrphan(Place.OBJECTS, Duration.ofHours(1));
         proxy.inject(request -> !request.is("ListBackups")
                 ? Fault.none()
                 : request.body().contains("page-2") && request.body().contains("\"ALL\"")
@@ -135,7 +135,7 @@ class CleanupBackupTest {
 
     @Test
     void aRecoveryPointCountsFromBeforeItsJobMayHaveStarted() {
-        markedOrphan(Place.OBJECT, Duration.ofHours(1));
+        markedOrphan(Place.OBJECTS, Duration.ofHours(1));
 
         assertThat(withRecoveryPoint(Duration.ofHours(-7)).keptForBackups().parts())
                 .isOne();
@@ -144,7 +144,7 @@ class CleanupBackupTest {
 
     @Test
     void onlyARetentionOfZeroIgnoresBackupsEvenOfADroppedTable() {
-        markedOrphan(Place.OBJECT, Duration.ofHours(1));
+        markedOrphan(Place.OBJECTS, Duration.ofHours(1));
         proxy.always("ListBackups", backup(Duration.ZERO, "AVAILABLE"));
 
         assertThat(cleanup(99)
@@ -179,7 +179,7 @@ class CleanupBackupTest {
 
     @Test
     void theBackupsOfAReplicaCount() {
-        markedOrphan(Place.OBJECT, Duration.ofHours(1));
+        markedOrphan(Place.OBJECTS, Duration.ofHours(1));
         String foreign = "arn:aws:dynamodb:ap-south-1:999999999999:table/" + rig.table;
         faults.onResponse(
                 DescribeTableResponse.class,
@@ -214,7 +214,7 @@ class CleanupBackupTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"PARTS_TABLE", "OBJECT"})
+    @EnumSource(names = {"PARTS_TABLE", "OBJECTS"})
     void aTableRecreatedBeforeItsFirstCleanupIsRefusedUntilAccepted(Place where) {
         open(where);
         put(KEY, Duration.ofHours(1));
@@ -237,7 +237,7 @@ class CleanupBackupTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"OBJECT, PT1M", "OBJECT, PT1H", "PARTS_TABLE, PT1H"})
+    @CsvSource({"OBJECTS, PT1M", "OBJECTS, PT1H", "PARTS_TABLE, PT1H"})
     void aPartWrittenInATablesFirstMomentIsItsOwn(Place where, Duration lease) {
         assertThat(markedOrphan(where, lease).marked().parts()).isOne();
     }
@@ -269,7 +269,7 @@ class CleanupBackupTest {
 
     private void put(Map<String, AttributeValue> key, Duration lease) {
         client().lease(lease)
-                .table(rig.table, t -> t.rule("body", place == Place.OBJECT ? Rule.offloaded(1) : Rule.split(1)))
+                .table(rig.table, t -> t.rule("body", place == Place.OBJECTS ? Rule.offloaded(1) : Rule.split(1)))
                 .build()
                 .dynamoDbClient()
                 .putItem(put -> put.tableName(rig.table).item(CleanupRig.with(key, "body", BODY)));
@@ -282,9 +282,9 @@ class CleanupBackupTest {
     private OutsizeClient.Builder client() {
         OutsizeClient.Builder client = OutsizeClient.builder().dynamoDbClient(proxied);
         return switch (place) {
-            case OWN_TABLE -> client;
+            case PART_ROWS -> client;
             case PARTS_TABLE -> client.table(rig.table, t -> t.partsTable(rig.store));
-            case OBJECT, BLOB -> client.objectStore(S3ObjectStore.create(rig.s3, rig.store));
+            case OBJECTS -> client.objectStore(S3ObjectStore.create(rig.s3, rig.store));
         };
     }
 

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.outsize.CleanupReport;
 import dev.outsize.CleanupReport.Amount;
 import dev.outsize.CleanupReport.SkipReason;
-import dev.outsize.internal.format.Pointer.Place;
+import dev.outsize.Place;
 import dev.outsize.testkit.LocalServersExtension;
 import java.time.Duration;
 import java.util.HashMap;
@@ -24,7 +24,7 @@ import software.amazon.awssdk.services.s3.model.MultipartUpload;
 /** Versions, unfinished uploads, and the requests that objects take. */
 @ExtendWith(LocalServersExtension.class)
 class CleanupBucketTest {
-    private final CleanupRig rig = new CleanupRig(Place.OBJECT);
+    private final CleanupRig rig = new CleanupRig(Place.OBJECTS);
 
     @Test
     void freesEveryVersionAndLeavesNoDeleteMarker() {

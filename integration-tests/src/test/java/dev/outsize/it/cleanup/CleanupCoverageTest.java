@@ -1,8 +1,8 @@
 package dev.outsize.it.cleanup;
 
-import static dev.outsize.CleanupReport.Store.OBJECTS;
-import static dev.outsize.CleanupReport.Store.PARTS_TABLE;
-import static dev.outsize.CleanupReport.Store.PART_ROWS;
+import static dev.outsize.Place.OBJECTS;
+import static dev.outsize.Place.PARTS_TABLE;
+import static dev.outsize.Place.PART_ROWS;
 import static dev.outsize.it.Data.item;
 import static dev.outsize.it.Data.noise;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -8,11 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.outsize.CleanupReport;
 import dev.outsize.CleanupReport.Amount;
 import dev.outsize.CleanupReport.SkipReason;
+import dev.outsize.Place;
 import dev.outsize.internal.format.BackLink;
 import dev.outsize.internal.format.ItemKey;
 import dev.outsize.internal.format.Marks;
 import dev.outsize.internal.format.PartRow;
-import dev.outsize.internal.format.Pointer.Place;
 import dev.outsize.testkit.LocalServers;
 import dev.outsize.testkit.LocalServersExtension;
 import java.util.Base64;
@@ -34,7 +34,7 @@ import software.amazon.awssdk.services.dynamodb.model.ScalarAttributeType;
 class CleanupDoubtTest {
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void aPointerCountsInAnyAttributeAndAsAString(Place place) {
         CleanupRig rig = new CleanupRig(place);
         AttributeValue envelope = rig.orphan(KEY).get("body");
@@ -50,7 +50,7 @@ class CleanupDoubtTest {
     @ParameterizedTest
     @CsvSource({"9, UNKNOWN_FORMAT", "30, UNREADABLE_ITEM"})
     void anEnvelopeThatCannotBeReadKeepsItsItemsParts(int changedByte, SkipReason reason) {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         byte[] envelope = rig.orphan(KEY).get("body").b().asByteArray();
         envelope[changedByte] ^= 0x40;
         rig.putRaw(CleanupRig.with(KEY, "body", CleanupRig.binary(envelope)));
@@ -59,7 +59,7 @@ class CleanupDoubtTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"PARTS_TABLE", "OBJECT"})
+    @EnumSource(names = {"PARTS_TABLE", "OBJECTS"})
     void keepsThePartsOfAnotherAccountRegionOrTable(Place place) {
         for (UnaryOperator<BackLink> change : List.<UnaryOperator<BackLink>>of(
                 link -> new BackLink("999999999999", link.region(), link.table(), link.key(), "body"),
@@ -75,7 +75,7 @@ class CleanupDoubtTest {
 
     @Test
     void aReplicasPartsAreTheTablesOwn() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.orphan(KEY);
         rig.relink(link -> new BackLink(link.account(), "eu-north-1", link.table(), link.key(), "body"));
         ReplicaDescription replica =
@@ -91,7 +91,7 @@ class CleanupDoubtTest {
 
     @Test
     void rowsRestoredWithTheTableAreItsOwn() {
-        CleanupRig rig = new CleanupRig(Place.OWN_TABLE);
+        CleanupRig rig = new CleanupRig(Place.PART_ROWS);
         rig.put(KEY);
         rig.relink(link -> new BackLink("999999999999", "eu-north-1", "original", link.key(), "body"));
 
@@ -101,7 +101,7 @@ class CleanupDoubtTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void keepsAPartWhoseBackLinkLeadsElsewhere(Place place) {
         AttributeValue id = KEY.get("id");
         CleanupRig rig = new CleanupRig(place);
@@ -119,7 +119,7 @@ class CleanupDoubtTest {
 
     @Test
     void keepsRowsThatDisagreeOnTheirBackLink() {
-        CleanupRig rig = new CleanupRig(Place.OWN_TABLE);
+        CleanupRig rig = new CleanupRig(Place.PART_ROWS);
         rig.put(KEY, 20_000);
         ItemKey sibling = new ItemKey(KEY.get("id"), AttributeValue.fromS("2"));
         rig.relink(link -> new BackLink(link.account(), link.region(), link.table(), sibling, "body"));
@@ -128,7 +128,7 @@ class CleanupDoubtTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE"})
+    @EnumSource(names = {"PART_ROWS", "PARTS_TABLE"})
     void keepsRowsOfALaterFormat(Place place) {
         CleanupRig rig = new CleanupRig(place);
         rig.orphan(KEY);
@@ -141,12 +141,12 @@ class CleanupDoubtTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void aMarkThatCannotBeReadKeepsThePart(Place place) {
         CleanupRig rig = new CleanupRig(place);
         rig.orphan(KEY);
         rig.cleanUpAfter(PAST_LEASE);
-        if (place == Place.OBJECT) {
+        if (place == Place.OBJECTS) {
             rig.putObject(rig.objects().get(0) + ".mark-soon", "");
         } else {
             rig.putRow(CleanupRig.with(rig.rows().get(1), Marks.TIME, AttributeValue.fromS("soon")));
@@ -157,7 +157,7 @@ class CleanupDoubtTest {
 
     @Test
     void leavesObjectsThatOutsizeDidNotName() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.orphan(KEY);
         String part = rig.objects().get(0);
         rig.cleanUpAfter(PAST_LEASE);
@@ -177,7 +177,7 @@ class CleanupDoubtTest {
 
     @Test
     void keepsAnObjectWithNoBackLink() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.orphan(KEY);
         rig.putObject(rig.objects().get(0), "mine");
 
@@ -186,14 +186,14 @@ class CleanupDoubtTest {
 
     @Test
     void leavesAnItemThatOnlyLooksLikeAPartRow() {
-        CleanupRig rig = new CleanupRig(Place.OWN_TABLE);
+        CleanupRig rig = new CleanupRig(Place.PART_ROWS);
         rig.putRaw(CleanupRig.with(KEY, PartRow.KIND, PartRow.PART));
 
         assertKept(rig, SkipReason.FOREIGN_NAME);
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"PARTS_TABLE", "OBJECT"})
+    @EnumSource(names = {"PARTS_TABLE", "OBJECTS"})
     void ignoresAnotherTableThatSharesTheStore(Place place, LocalServers servers) {
         CleanupRig rig = new CleanupRig(place);
         String other = servers.createTable("id", ScalarAttributeType.S, "sort", ScalarAttributeType.S);

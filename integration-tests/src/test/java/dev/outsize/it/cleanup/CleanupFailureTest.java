@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.outsize.CleanupException;
 import dev.outsize.CleanupReport;
+import dev.outsize.Place;
 import dev.outsize.RequestRefusedException;
-import dev.outsize.internal.format.Pointer.Place;
 import dev.outsize.testkit.LocalServersExtension;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ class CleanupFailureTest {
             .build();
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void aFailedReadKeepsThePart(Place place) {
         CleanupRig rig = new CleanupRig(place);
         rig.orphan(KEY);
@@ -62,7 +62,7 @@ class CleanupFailureTest {
 
     @Test
     void anUnprocessedKeyIsNotAMissingItem() {
-        CleanupRig rig = new CleanupRig(Place.OWN_TABLE);
+        CleanupRig rig = new CleanupRig(Place.PART_ROWS);
         AttributeValue value = rig.put(KEY);
         AtomicInteger reads = new AtomicInteger();
         rig.faults.onResponse(
@@ -80,7 +80,7 @@ class CleanupFailureTest {
 
     @Test
     void oneUnreadableObjectDoesNotStopTheRest() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.orphan(KEY);
         rig.orphan(CleanupRig.key("b"));
         String unreadable = rig.objects().get(0);
@@ -100,7 +100,7 @@ class CleanupFailureTest {
 
     @Test
     void anObjectThatS3RefusesToDeleteKeepsItsSidecarAndMark() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.orphan(CleanupRig.key("k".repeat(2_048)));
         rig.cleanUpAfter(PAST_LEASE);
         List<String> kept = rig.objects();
@@ -127,7 +127,7 @@ class CleanupFailureTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void theNextRunRemovesAMarkThatWasLeftBehind(Place place) {
         CleanupRig rig = new CleanupRig(place);
         rig.orphan(KEY);
@@ -150,7 +150,7 @@ class CleanupFailureTest {
 
     @Test
     void aPartIsNotJudgedOnHalfItsListing() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.orphan(KEY);
         rig.faults.onRequest(ListObjectVersionsRequest.class, list -> {
             if (list.keyMarker() != null) {
@@ -166,7 +166,7 @@ class CleanupFailureTest {
 
     @Test
     void anInterruptEndsTheRun() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.orphan(KEY);
         rig.faults.onRequest(ScanRequest.class, scan -> {
             Thread.currentThread().interrupt();
@@ -184,7 +184,7 @@ class CleanupFailureTest {
     @ParameterizedTest
     @EnumSource(names = {"CREATING", "DELETING", "ARCHIVED", "INACCESSIBLE_ENCRYPTION_CREDENTIALS"})
     void refusesATableThatIsNotInService(TableStatus status) {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.faults.onResponse(
                 DescribeTableResponse.class,
                 (request, response) -> response.toBuilder()
@@ -199,7 +199,7 @@ class CleanupFailureTest {
 
     @Test
     void theObjectsOfADeletedTableStay() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.put(KEY);
         rig.dropTable();
 

@@ -11,8 +11,8 @@ import static software.amazon.awssdk.services.dynamodb.model.ScalarAttributeType
 
 import dev.outsize.CleanupReport;
 import dev.outsize.OutsizeClient;
+import dev.outsize.Place;
 import dev.outsize.Rule;
-import dev.outsize.internal.format.Pointer.Place;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -57,7 +57,7 @@ class CleanupIndexTest {
 
     @Test
     void aPassCostsAFiftiethOfTheScan() {
-        CleanupRig rig = indexed(Place.OWN_TABLE);
+        CleanupRig rig = indexed(Place.PART_ROWS);
         AttributeValue text = fromS("x".repeat(2_000));
         for (int batch = 0; batch < 40; batch++) {
             int first = batch * 25;
@@ -97,7 +97,7 @@ class CleanupIndexTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"OWN_TABLE, S, S", "OWN_TABLE, N, B", "OWN_TABLE, B, S", "PARTS_TABLE, N, S"})
+    @CsvSource({"PART_ROWS, S, S", "PART_ROWS, N, B", "PART_ROWS, B, S", "PARTS_TABLE, N, S"})
     void shortRunsInShardsMarkAndDeleteEveryOrphanAndNothingElse(
             Place place, ScalarAttributeType partitionType, ScalarAttributeType sortType) {
         CleanupRig rig = new CleanupRig(place, partitionType, sortType, true);
@@ -141,7 +141,7 @@ class CleanupIndexTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE"})
+    @EnumSource(names = {"PART_ROWS", "PARTS_TABLE"})
     void aMarkThatOnlyTheIndexStillShowsDeletesNothing(Place place) {
         CleanupRig rig = indexed(place);
         Map<String, AttributeValue> row = rig.orphan(KEY);
@@ -167,7 +167,7 @@ class CleanupIndexTest {
 
     @Test
     void rowsThatTheIndexLacksWaitForALaterPass() {
-        CleanupRig rig = indexed(Place.OWN_TABLE);
+        CleanupRig rig = indexed(Place.PART_ROWS);
         rig.put(KEY, 20_000);
         List<Map<String, AttributeValue>> old = rig.rows();
         AttributeValue body = rig.put(KEY, 20_000);
@@ -185,7 +185,7 @@ class CleanupIndexTest {
 
     @Test
     void anItemThatOnlyAStaleReadLacksKeepsItsPart() {
-        CleanupRig rig = indexed(Place.OWN_TABLE);
+        CleanupRig rig = indexed(Place.PART_ROWS);
         AttributeValue body = rig.put(KEY);
         rig.clock.advance(PAST_LEASE);
         rig.faults.onResponse(
@@ -204,7 +204,7 @@ class CleanupIndexTest {
     @ParameterizedTest
     @CsvSource({"CREATING, false", "CREATING, true", "ACTIVE, true"})
     void anIndexThatIsBackfillingIsNotUsed(IndexStatus status, boolean backfilling) {
-        CleanupRig rig = indexed(Place.OWN_TABLE);
+        CleanupRig rig = indexed(Place.PART_ROWS);
         rig.orphans(2);
         describeIndexes(
                 rig,
@@ -222,7 +222,7 @@ class CleanupIndexTest {
 
     @Test
     void aRoleThatMayNotReadTheIndexScansAsBefore() {
-        CleanupRig rig = indexed(Place.OWN_TABLE);
+        CleanupRig rig = indexed(Place.PART_ROWS);
         rig.orphans(2);
         rig.faults.onRequest(ScanRequest.class, scan -> {
             if (scan.indexName() != null) {
@@ -244,7 +244,7 @@ class CleanupIndexTest {
 
     @Test
     void aRunWithStoppedWritersScansTheTable() {
-        CleanupRig rig = indexed(Place.OWN_TABLE);
+        CleanupRig rig = indexed(Place.PART_ROWS);
         rig.orphans(2);
         showInIndex(rig, List.of());
 
@@ -256,7 +256,7 @@ class CleanupIndexTest {
 
     @Test
     void aPartitionTooLargeToSortInMemoryIsReadFromTheTable() {
-        CleanupRig rig = indexed(Place.OWN_TABLE);
+        CleanupRig rig = indexed(Place.PART_ROWS);
         rig.put(KEY, 20_000);
         AttributeValue body = rig.put(KEY, 20_000);
         rig.orphans(2);

@@ -5,7 +5,7 @@ import static dev.outsize.it.cleanup.CleanupRig.key;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outsize.CleanupReport;
-import dev.outsize.internal.format.Pointer.Place;
+import dev.outsize.Place;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -24,7 +24,7 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 class CleanupKeyListTest {
     private static final int ITEMS = 40;
 
-    private final CleanupRig rig = new CleanupRig(Place.OBJECT);
+    private final CleanupRig rig = new CleanupRig(Place.OBJECTS);
 
     @BeforeEach
     void makeOnePass() {

@@ -2,7 +2,7 @@ package dev.outsize.it.cleanup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.outsize.internal.format.Pointer.Place;
+import dev.outsize.Place;
 import dev.outsize.testkit.LocalServersExtension;
 import java.util.Collections;
 import java.util.Map;
@@ -19,7 +19,7 @@ class CleanupMemoryTest {
 
     @Test
     void asksForFewItemsAtOnceWhenEachHoldsALongList() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         AttributeValue list = AttributeValue.fromL(Collections.nCopies(ELEMENTS, AttributeValue.fromBool(true)));
         for (int i = 0; i < ITEMS; i++) {
             Map<String, AttributeValue> key = CleanupRig.key("item " + i);
@@ -36,7 +36,7 @@ class CleanupMemoryTest {
 
     @Test
     void doesNotTrustAFewLightItemsToSpeakForAllTheRest() {
-        CleanupRig rig = new CleanupRig(Place.OWN_TABLE);
+        CleanupRig rig = new CleanupRig(Place.PART_ROWS);
         for (int i = 0; i < 32; i++) {
             rig.put(CleanupRig.key("item " + i));
         }

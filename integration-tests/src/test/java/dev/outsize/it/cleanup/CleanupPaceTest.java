@@ -11,7 +11,7 @@ import dev.outsize.CleanupException;
 import dev.outsize.CleanupReport;
 import dev.outsize.CleanupReport.Amount;
 import dev.outsize.Job;
-import dev.outsize.internal.format.Pointer.Place;
+import dev.outsize.Place;
 import dev.outsize.internal.transport.Meter;
 import dev.outsize.testkit.LocalServersExtension;
 import java.time.Duration;
@@ -40,7 +40,7 @@ class CleanupPaceTest {
     private static final Duration BUDGET = Duration.ofSeconds(30);
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void runsThatAreAlwaysOutOfTimeJudgeEachPartOnceAndWhole(Place place) {
         CleanupRig rig = new CleanupRig(place);
         rig.put(KEY, 20_000);
@@ -69,7 +69,7 @@ class CleanupPaceTest {
     @ParameterizedTest
     @CsvSource({"B, B", "N, S"})
     void keepsItsPlaceAndHoldsInATableOfAnyKeyTypes(ScalarAttributeType partition, ScalarAttributeType sort) {
-        CleanupRig rig = new CleanupRig(Place.OWN_TABLE, partition, sort);
+        CleanupRig rig = new CleanupRig(Place.PART_ROWS, partition, sort);
         for (int i = 1; i <= 2; i++) {
             rig.orphan(Map.of(
                     "id", partition == ScalarAttributeType.N ? AttributeValue.fromN(i + ".0") : rig.noise(2_048),
@@ -87,7 +87,7 @@ class CleanupPaceTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void aKilledRunIsResumedFromItsLastCheckpoint(Place place) {
         CleanupRig rig = new CleanupRig(place);
         rig.orphans(6);
@@ -109,7 +109,7 @@ class CleanupPaceTest {
 
     @Test
     void aRunWithTheWritersStoppedDoesNotRelyOnAnOrdinaryRunsPass() {
-        CleanupRig rig = new CleanupRig(Place.OWN_TABLE);
+        CleanupRig rig = new CleanupRig(Place.PART_ROWS);
         rig.orphans(3);
         rig.slowPages(2);
         assertThat(rig.cleanup().timeBudget(BUDGET).run().complete()).isFalse();
@@ -120,7 +120,7 @@ class CleanupPaceTest {
 
     @Test
     void aDryRunKeepsNoPlace() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.orphans(2);
         rig.slowPages(1);
 
@@ -132,7 +132,7 @@ class CleanupPaceTest {
 
     @Test
     void aStoreThatAlwaysFailsHoldsNoOtherUp() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.faults.onRequest(ScanRequest.class, scan -> {
             throw DynamoDbException.builder().message("Denied").statusCode(400).build();
         });
@@ -149,7 +149,7 @@ class CleanupPaceTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void shardsShareTheWorkWithNoGapOrOverlap(Place place) {
         CleanupRig rig = new CleanupRig(place);
         rig.orphans(12);
@@ -168,7 +168,7 @@ class CleanupPaceTest {
 
     @Test
     void aShardListsOnlyItsOwnObjects() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.orphans(12);
         String folder = "outsize/" + rig.table + "/";
         rig.slowPages(1);
@@ -184,7 +184,7 @@ class CleanupPaceTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void twoJobsAtOnceLeaveExactlyTheLiveParts(Place place) {
         CleanupRig rig = new CleanupRig(place);
         rig.orphans(8);
@@ -200,7 +200,7 @@ class CleanupPaceTest {
 
     @Test
     void aLimitShortensScansAndDeletesAndCoversEveryUnit() {
-        CleanupRig rig = new CleanupRig(Place.OWN_TABLE);
+        CleanupRig rig = new CleanupRig(Place.PART_ROWS);
         rig.put(KEY, 300_000);
         rig.delete(KEY);
         List<Job.Progress> seen = new ArrayList<>();

@@ -6,12 +6,12 @@ import dev.outsize.Cleanup;
 import dev.outsize.CleanupReport;
 import dev.outsize.Holds;
 import dev.outsize.OutsizeClient;
+import dev.outsize.Place;
 import dev.outsize.RowKind;
 import dev.outsize.Rule;
 import dev.outsize.internal.format.BackLink;
 import dev.outsize.internal.format.Note;
 import dev.outsize.internal.format.PartRow;
-import dev.outsize.internal.format.Pointer.Place;
 import dev.outsize.it.IndexedTables;
 import dev.outsize.s3.S3ObjectStore;
 import dev.outsize.testkit.LocalServers;
@@ -87,12 +87,12 @@ final class CleanupRig {
                         ? SERVERS.createTable("id", partitionType)
                         : SERVERS.createTable("id", partitionType, "sort", sortType);
         store = switch (place) {
-            case OWN_TABLE -> table;
+            case PART_ROWS -> table;
             case PARTS_TABLE ->
                 indexed
                         ? IndexedTables.create(PartRow.PARTITION_KEY, S, PartRow.SORT_KEY, S)
                         : SERVERS.createTable(PartRow.PARTITION_KEY, S, PartRow.SORT_KEY, S);
-            case OBJECT, BLOB -> SERVERS.createBucket();
+            case OBJECTS -> SERVERS.createBucket();
         };
         writer = writerOf(table);
         job = client(JOB_DYNAMO, JOB_S3).build();
@@ -105,7 +105,7 @@ final class CleanupRig {
     }
 
     DynamoDbClient writerOf(String name) {
-        Rule rule = place == Place.OBJECT ? Rule.offloaded(100) : Rule.split(100);
+        Rule rule = place == Place.OBJECTS ? Rule.offloaded(100) : Rule.split(100);
         return client(raw, s3)
                 .table(name, t -> t.rule("body", rule).partSize(8 << 10))
                 .build()
@@ -242,12 +242,12 @@ final class CleanupRig {
 
     /** How many rows or objects there are besides the items, marks and sidecars included. */
     int stored() {
-        return place == Place.OBJECT ? objects().size() : rows().size();
+        return place == Place.OBJECTS ? objects().size() : rows().size();
     }
 
     /** The bytes of all parts. */
     long storedBytes() {
-        return place == Place.OBJECT
+        return place == Place.OBJECTS
                 ? s3.listObjectsV2Paginator(list -> list.bucket(store)).contents().stream()
                         .filter(object -> !isNote(object.key()))
                         .mapToLong(S3Object::size)
@@ -280,7 +280,7 @@ final class CleanupRig {
 
     /** Changes the back-link of the only part. */
     void relink(UnaryOperator<BackLink> change) {
-        if (place == Place.OBJECT) {
+        if (place == Place.OBJECTS) {
             String name = objects().get(0);
             var object = s3.getObjectAsBytes(get -> get.bucket(store).key(name));
             BackLink link = BackLink.fromMetadata(object.response().metadata()).orElseThrow();
@@ -312,9 +312,9 @@ final class CleanupRig {
         OutsizeClient.Builder builder =
                 OutsizeClient.builder().dynamoDbClient(dynamoDb).clock(clock);
         return switch (place) {
-            case OWN_TABLE -> builder;
+            case PART_ROWS -> builder;
             case PARTS_TABLE -> builder.tableDefaults(t -> t.partsTable(store));
-            case OBJECT, BLOB -> builder.objectStore(S3ObjectStore.create(objects, store));
+            case OBJECTS -> builder.objectStore(S3ObjectStore.create(objects, store));
         };
     }
 }

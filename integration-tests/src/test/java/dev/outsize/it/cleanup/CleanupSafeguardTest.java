@@ -16,10 +16,10 @@ import dev.outsize.ConfigurationException;
 import dev.outsize.Holds;
 import dev.outsize.Holds.Hold;
 import dev.outsize.OutsizeClient;
+import dev.outsize.Place;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.Rule;
 import dev.outsize.internal.format.Note;
-import dev.outsize.internal.format.Pointer.Place;
 import dev.outsize.s3.S3ObjectStore;
 import dev.outsize.testkit.LocalServers;
 import dev.outsize.testkit.LocalServersExtension;
@@ -101,8 +101,8 @@ class CleanupSafeguardTest {
 
             assertThat(client.cleanup(table).run().retentions())
                     .isEqualTo(Map.of(
-                            CleanupReport.Store.PART_ROWS, new Retention(RETENTION, Basis.DEFAULT),
-                            CleanupReport.Store.OBJECTS, new Retention(Duration.ofDays(days), basis)));
+                            Place.PART_ROWS, new Retention(RETENTION, Basis.DEFAULT),
+                            Place.OBJECTS, new Retention(Duration.ofDays(days), basis)));
             clock.advance(Duration.ofDays(days).minusMillis(1));
             assertThat(client.cleanup(table).run().waiting().parts()).isOne();
             clock.advance(Duration.ofMillis(1));
@@ -125,7 +125,7 @@ class CleanupSafeguardTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void aHoldStopsDeletionButNotMarking(Place place) {
         CleanupRig rig = new CleanupRig(place);
         rig.orphan(KEY);
@@ -150,7 +150,7 @@ class CleanupSafeguardTest {
 
     @Test
     void aHoldPlacedDuringARunByAClientWithoutTheBucketIsHeeded() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.orphan(KEY);
         rig.faults.onResponse(BatchGetItemResponse.class, (request, response) -> {
             OutsizeClient.builder()
@@ -167,7 +167,7 @@ class CleanupSafeguardTest {
 
     @Test
     void aHoldThatCannotBeReadOrLookedForKeepsEverything() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.orphan(KEY);
         AtomicInteger queries = new AtomicInteger();
         rig.faults.onRequest(QueryRequest.class, query -> {
@@ -193,7 +193,7 @@ class CleanupSafeguardTest {
 
     @Test
     void refusesAHoldWithABadNameOrOnAMistypedTable(LocalServers servers) {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         Holds mistyped = OutsizeClient.builder()
                 .dynamoDbClient(rig.raw)
                 .objectStore(S3ObjectStore.create(servers.s3(), rig.store))
@@ -209,7 +209,7 @@ class CleanupSafeguardTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"PARTS_TABLE", "OBJECT"})
+    @EnumSource(names = {"PARTS_TABLE", "OBJECTS"})
     void aRecreatedTableIsRefusedUntilAcceptedAndThenOldMarksDoNotCount(Place place) {
         CleanupRig rig = new CleanupRig(place);
         rig.orphan(KEY);
@@ -230,7 +230,7 @@ class CleanupSafeguardTest {
 
     @Test
     void withoutATableIdTheCreationTimeTells() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.faults.onResponse(
                 DescribeTableResponse.class,
                 (request, response) -> response.toBuilder()
@@ -246,7 +246,7 @@ class CleanupSafeguardTest {
 
     @Test
     void aTableRecreatedDuringARunStopsIt() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.put(KEY);
         rig.faults.onRequest(HeadObjectRequest.class, head -> {
             rig.recreateTable();
@@ -260,7 +260,7 @@ class CleanupSafeguardTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"PARTS_TABLE", "OBJECT"})
+    @EnumSource(names = {"PARTS_TABLE", "OBJECTS"})
     void aDroppedTablesPartsGoByTheUsualRules(Place place) {
         CleanupRig rig = new CleanupRig(place);
         rig.put(KEY);
@@ -287,7 +287,7 @@ class CleanupSafeguardTest {
 
     @Test
     void aTableIsNotTakenForDroppedByCredentialsOfAnotherAccount() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.put(KEY);
         rig.dropTable();
         rig.faults.onRequest(DescribeTableRequest.class, describe -> {
@@ -306,7 +306,7 @@ class CleanupSafeguardTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void anExpiredItemKeepsItsPartsForAsLongAsItIsThere(Place place) {
         CleanupRig rig = new CleanupRig(place);
         rig.put(KEY);

@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.outsize.CleanupReport;
 import dev.outsize.CleanupReport.Amount;
 import dev.outsize.ConfigurationException;
+import dev.outsize.Place;
 import dev.outsize.internal.format.Marks;
 import dev.outsize.internal.format.PartRow;
-import dev.outsize.internal.format.Pointer.Place;
 import dev.outsize.testkit.LocalServersExtension;
 import java.time.Duration;
 import java.util.List;
@@ -36,7 +36,7 @@ class CleanupTest {
     private static final Duration MOMENT = Duration.ofMillis(1);
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void orphansGoAndLiveDataStays(Place place) {
         CleanupRig rig = new CleanupRig(place);
         rig.put(KEY, 250_000);
@@ -55,7 +55,7 @@ class CleanupTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void waitsOutTheLeaseAndThenTheRetention(Place place) {
         CleanupRig rig = new CleanupRig(place);
         rig.orphan(KEY);
@@ -71,7 +71,7 @@ class CleanupTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void aCommitThatLandsLateFindsItsPart(Place place) {
         CleanupRig rig = new CleanupRig(place);
         Map<String, AttributeValue> commit = rig.orphan(KEY);
@@ -84,7 +84,7 @@ class CleanupTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void anOldPartThatWasJustReplacedGetsItsWholeRetention(Place place) {
         CleanupRig rig = new CleanupRig(place);
         rig.put(KEY);
@@ -98,7 +98,7 @@ class CleanupTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void aPartFoundInUseLosesItsMark(Place place) {
         CleanupRig rig = new CleanupRig(place);
         Map<String, AttributeValue> row = rig.orphan(KEY);
@@ -115,7 +115,7 @@ class CleanupTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void readsTheItemConsistentlyAndAgainBeforeDeleting(Place place) {
         CleanupRig rig = new CleanupRig(place);
         Map<String, AttributeValue> row = rig.orphan(KEY);
@@ -134,7 +134,7 @@ class CleanupTest {
 
     @Test
     void theRetentionCountsFromTheReadNotFromTheStartOfTheRun() {
-        CleanupRig rig = new CleanupRig(Place.OWN_TABLE);
+        CleanupRig rig = new CleanupRig(Place.PART_ROWS);
         rig.orphan(KEY);
         rig.faults.onRequest(BatchGetItemRequest.class, slow -> {
             rig.clock.advance(RETENTION);
@@ -147,7 +147,7 @@ class CleanupTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void aDryRunWritesNothingAndReportsWhatARunThenDoes(Place place) {
         CleanupRig rig = new CleanupRig(place);
         rig.orphan(CleanupRig.key("due"));
@@ -181,16 +181,16 @@ class CleanupTest {
 
     @ParameterizedTest
     @CsvSource({
-        "OWN_TABLE, S, S",
-        "OWN_TABLE, B, B",
-        "OWN_TABLE, N, S",
+        "PART_ROWS, S, S",
+        "PART_ROWS, B, B",
+        "PART_ROWS, N, S",
         "PARTS_TABLE, S, B",
         "PARTS_TABLE, N, N",
         "PARTS_TABLE, B,",
-        "OBJECT, S, S",
-        "OBJECT, B, B",
-        "OBJECT, N, N",
-        "OBJECT, N,"
+        "OBJECTS, S, S",
+        "OBJECTS, B, B",
+        "OBJECTS, N, N",
+        "OBJECTS, N,"
     })
     void worksWithTheLongestKeysAndWithUnnormalisedNumbers(
             Place place, ScalarAttributeType partition, ScalarAttributeType sort) {
@@ -209,13 +209,13 @@ class CleanupTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_TABLE", "PARTS_TABLE", "OBJECT"})
+    @EnumSource
     void aPartAndItsMarkMayBeOnDifferentPages(Place place) {
         CleanupRig rig = new CleanupRig(place);
         rig.put(KEY, 20_000);
         rig.delete(KEY);
         rig.orphan(CleanupRig.key("b"));
-        if (place == Place.OBJECT) {
+        if (place == Place.OBJECTS) {
             rig.faults.onRequest(
                     ListObjectVersionsRequest.class,
                     list -> list.toBuilder().maxKeys(1).build());
@@ -233,7 +233,7 @@ class CleanupTest {
 
     @Test
     void takesManyItemsInBatchesAndLeavesTheDataOutOfItsScan() {
-        CleanupRig rig = new CleanupRig(Place.OWN_TABLE);
+        CleanupRig rig = new CleanupRig(Place.PART_ROWS);
         IntStream.range(0, 130).forEach(i -> rig.put(CleanupRig.key("item " + i)));
         IntStream.range(0, 40).forEach(i -> rig.delete(CleanupRig.key("item " + i)));
 
@@ -250,7 +250,7 @@ class CleanupTest {
 
     @Test
     void theNewestOfSeveralMarksCounts() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.orphan(KEY);
         String part = rig.objects().get(0);
         rig.cleanUpAfter(PAST_LEASE);
@@ -264,7 +264,7 @@ class CleanupTest {
 
     @Test
     void aMarkRowThatAnotherRunWroteFirstStays() {
-        CleanupRig rig = new CleanupRig(Place.OWN_TABLE);
+        CleanupRig rig = new CleanupRig(Place.PART_ROWS);
         rig.orphan(KEY);
         AttributeValue earlier = AttributeValue.fromN("5");
         rig.faults.onRequest(PutItemRequest.class, mark -> {
@@ -278,7 +278,7 @@ class CleanupTest {
 
     @Test
     void aSidecarWhosePartNeverArrivedGoesAfterLeaseAndRetention() {
-        CleanupRig rig = new CleanupRig(Place.OBJECT);
+        CleanupRig rig = new CleanupRig(Place.OBJECTS);
         rig.orphan(CleanupRig.key("k".repeat(2_048)));
         String part = rig.objects().get(0);
         rig.s3.deleteObject(delete -> delete.bucket(rig.store).key(part));
@@ -292,7 +292,7 @@ class CleanupTest {
 
     @Test
     void refusesANegativeRetention() {
-        CleanupRig rig = new CleanupRig(Place.OWN_TABLE);
+        CleanupRig rig = new CleanupRig(Place.PART_ROWS);
 
         assertThatThrownBy(() -> rig.cleanup().retention(MOMENT.negated())).isInstanceOf(ConfigurationException.class);
     }

@@ -243,7 +243,7 @@ public final class Deployment {
     }
 
     private static Stream<String> pieces(Pointer pointer) {
-        return pointer.place().isObject()
+        return !pointer.place().isTable()
                 ? Stream.of(pointer.id().hex())
                 : IntStream.range(0, pointer.rows()).mapToObj(index -> PartRow.suffix(pointer.id(), index));
     }

@@ -34,10 +34,7 @@ final class Reuses {
         for (MatchResult match : ENVELOPE.matcher(commit.body()).results().toList()) {
             if (Envelope.salvage(fromS(match.group(1))).body() instanceof Pointer pointer
                     && !authors.computeIfAbsent(pointer.id(), id -> call).equals(call)) {
-                events.add(
-                        pointer.place() == Pointer.Place.BLOB
-                                ? OF_A_BLOB
-                                : isRemoved(pointer.id()) ? OF_REMOVED_PARTS : OF_A_VALUE);
+                events.add(pointer.isBlob() ? OF_A_BLOB : isRemoved(pointer.id()) ? OF_REMOVED_PARTS : OF_A_VALUE);
             }
         }
         return events;
