@@ -214,12 +214,13 @@ public abstract class OutsizeBuilder<B extends OutsizeBuilder<B>> {
     }
 
     /**
-     * The most bytes of values, before packing, that all of this client's calls together read or write at once. The
-     * default is an eighth of the largest heap. Further calls wait, and a call that is larger than this runs alone. Calls
-     * of up to 400 KB and the contents of blobs are not counted. The pages of queries and scans in progress share half
-     * this many bytes, so they get shorter as more run at once.
+     * The most bytes of values, before packing, that all of this client's calls together read at once, and again write at once.
+     * A list, map or set that is read counts for 20 times its size, as its elements become objects. The default is an eighth of
+     * the largest heap. Further calls wait. Calls of up to 400 KB and the contents of blobs are not counted. The pages of queries,
+     * scans and batch gets share half this many bytes, so they get shorter as more run at once.
      *
-     * <p>It is not a hard limit: when no counted call has ended for 20 seconds or more, further ones are let in.
+     * <p>It is not a hard limit: a larger call still runs, and when no counted call has ended for 20 seconds or more, further ones
+     * are let in.
      */
     public B maxBytesInFlight(long bytes) {
         maxBytesInFlight = Settings.inRange("maxBytesInFlight", bytes, 1L, Long.MAX_VALUE);
@@ -285,7 +286,7 @@ public abstract class OutsizeBuilder<B extends OutsizeBuilder<B>> {
                 cacheBytes == 0 ? PartCache.NONE : PartCache.ofAtMost(cacheBytes),
                 new Memory(),
                 new Turns(),
-                HeapBudget.of(maxBytesInFlight));
+                new HeapBudget(maxBytesInFlight));
     }
 
     private static TableOptions options(Consumer<TableSettings> configure) {

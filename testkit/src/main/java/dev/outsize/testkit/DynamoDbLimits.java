@@ -4,8 +4,10 @@ import static dev.outsize.testkit.AwsLimitException.requireAtMost;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.SdkField;
 import software.amazon.awssdk.core.SdkPojo;
@@ -27,6 +29,7 @@ final class DynamoDbLimits {
     private static final int EXPRESSION_BYTES = 4 * 1024;
     private static final int BATCH_WRITE_ENTRIES = 25;
     private static final int BATCH_WRITE_WIRE_BYTES = 16 * 1024 * 1024;
+    private static final int SUBSTITUTION_BYTES = 2 * 1024 * 1024;
     private static final int BATCH_GET_KEYS = 100;
     private static final int TRANSACTION_ACTIONS = 100;
     private static final int TRANSACTION_BYTES = 4 * 1024 * 1024;
@@ -50,7 +53,7 @@ final class DynamoDbLimits {
             requireAtMost(BATCH_GET_KEYS, keys, "Keys in a batch get");
         } else if (request instanceof TransactWriteItemsRequest transaction) {
             requireAtMost(TRANSACTION_ACTIONS, transaction.transactItems().size(), "Actions in a transaction");
-            requireAtMost(TRANSACTION_BYTES, rowBytes, "Bytes in a transaction");
+            requireAtMost(TRANSACTION_BYTES, Math.max(rowBytes, bytesCarried(transaction)), "Bytes in a transaction");
         } else if (request instanceof TransactGetItemsRequest transaction) {
             requireAtMost(TRANSACTION_ACTIONS, transaction.transactItems().size(), "Actions in a transaction");
         }
@@ -77,6 +80,14 @@ final class DynamoDbLimits {
             Object value = field.getValueOrDefault(structure);
             if (value instanceof String text && field.memberName().endsWith("Expression")) {
                 requireAtMost(EXPRESSION_BYTES, RowSize.of(text), "Bytes in " + field.memberName());
+            }
+            if (value instanceof Map<?, ?> values && field.memberName().equals("ExpressionAttributeValues")) {
+                requireAtMost(
+                        SUBSTITUTION_BYTES,
+                        values.values().stream()
+                                .mapToLong(each -> each == null ? 0 : RowSize.of((AttributeValue) each))
+                                .sum(),
+                        "Bytes in ExpressionAttributeValues");
             }
             total += checkMembers(value);
         }
@@ -124,5 +135,17 @@ final class DynamoDbLimits {
             bytes += value == null ? 0 : RowSize.of(value);
         }
         return bytes;
+    }
+
+    /** The items and values of a transaction, those in its conditions included. */
+    private static long bytesCarried(TransactWriteItemsRequest transaction) {
+        return transaction.transactItems().stream()
+                .flatMap(action ->
+                        Stream.<SdkPojo>of(action.put(), action.update(), action.delete(), action.conditionCheck()))
+                .filter(Objects::nonNull)
+                .flatMap(action -> action.sdkFields().stream().<Object>map(field -> field.getValueOrDefault(action)))
+                .flatMap(member -> member instanceof Map<?, ?> map ? map.values().stream() : Stream.empty())
+                .mapToLong(each -> each instanceof AttributeValue value ? RowSize.of(value) : 0)
+                .sum();
     }
 }

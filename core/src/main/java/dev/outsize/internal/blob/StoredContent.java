@@ -6,7 +6,7 @@ import dev.outsize.internal.format.ItemKey;
 import dev.outsize.internal.format.Pointer;
 import dev.outsize.internal.format.Sha256;
 import dev.outsize.internal.store.PackedValue;
-import dev.outsize.internal.store.StoredObject;
+import dev.outsize.internal.store.objects.StoredObject;
 import dev.outsize.internal.table.Settings;
 import dev.outsize.internal.table.Table;
 import dev.outsize.internal.task.Task;

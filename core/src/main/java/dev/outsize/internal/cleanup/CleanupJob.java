@@ -10,9 +10,9 @@ import dev.outsize.ConfigurationException;
 import dev.outsize.Place;
 import dev.outsize.internal.job.AbstractJob;
 import dev.outsize.internal.job.Pace;
+import dev.outsize.internal.parts.Stores;
 import dev.outsize.internal.store.Listing;
 import dev.outsize.internal.store.PartStore;
-import dev.outsize.internal.store.Stores;
 import dev.outsize.internal.table.Engine;
 import dev.outsize.internal.table.Homes;
 import dev.outsize.internal.table.Settings;
@@ -171,9 +171,9 @@ public final class CleanupJob extends AbstractJob<Cleanup, CleanupReport> implem
                     start,
                     requireNonNull(retentions.get(store.place())).duration(),
                     writersStopped,
-                    lineage,
+                    lineage.since(),
                     store.isShared() ? backups : Backups.NONE);
-            stages.add(new Sweep<>(store, listing, items, policy, check));
+            stages.add(new Sweep<>(store, listing, items, policy, lineage, check));
             store.uploads(pace.shard())
                     .ifPresent(first -> stages.add(new AbandonedUploads(run, check, policy, store.location(), first)));
         }

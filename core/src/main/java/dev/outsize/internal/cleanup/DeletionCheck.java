@@ -1,7 +1,7 @@
 package dev.outsize.internal.cleanup;
 
 import dev.outsize.Holds;
-import dev.outsize.internal.store.Claims;
+import dev.outsize.internal.parts.Claims;
 import dev.outsize.internal.store.Notes;
 import dev.outsize.internal.task.Task;
 import java.util.List;

@@ -36,6 +36,7 @@ final class Judge<A> {
     private final Survey<A> survey;
     private final Items items;
     private final Policy policy;
+    private final Lineage lineage;
     private final DeletionCheck check;
     private final Remover<A> remover;
 
@@ -47,13 +48,14 @@ final class Judge<A> {
 
     private record Linked<A>(ListedPart<A> part, ItemKey item) {}
 
-    Judge(PartStore<A> store, Survey<A> survey, Items items, Policy policy, DeletionCheck check) {
+    Judge(PartStore<A> store, Survey<A> survey, Items items, Policy policy, Lineage lineage, DeletionCheck check) {
         this.run = check.run();
         this.survey = survey;
         this.tally = run.tally();
         this.store = store;
         this.items = items;
         this.policy = policy;
+        this.lineage = lineage;
         this.check = check;
         this.remover = new Remover<>(run, store);
     }
@@ -103,7 +105,7 @@ final class Judge<A> {
                     .ids()
                     .contains(linked.part().id())) {
                 sawInUse(linked);
-                tally.count(Outcome.LIVE, linked.part());
+                tally.count(Count.LIVE, linked.part());
             }
         }
         return parts.stream().filter(part -> !live.containsKey(part.address())).toList();
@@ -124,9 +126,9 @@ final class Judge<A> {
         List<Linked<A>> sound = new ArrayList<>();
         for (Linked<A> linked : parts) {
             if (stale.isEmpty()) {
-                tally.count(Outcome.FAILED, linked.part());
+                tally.count(Count.FAILED, linked.part());
             } else if (stale.get().contains(linked.part().address())) {
-                tally.count(Outcome.WAITING, linked.part());
+                tally.count(Count.WAITING, linked.part());
             } else {
                 sound.add(linked);
             }
@@ -234,7 +236,7 @@ final class Judge<A> {
             ListedPart<A> part = linked.part();
             Pointers pointers = found.get(linked.item());
             if (pointers == null) {
-                tally.count(Outcome.FAILED, part);
+                tally.count(Count.FAILED, part);
                 continue;
             }
             boolean inUse = pointers.ids().contains(part.id());
@@ -244,20 +246,20 @@ final class Judge<A> {
                 tally.skip(pointers.doubt(), part.amount());
                 continue;
             } else if (store.isShared()) {
-                policy.lineage().requireOwn(part, store.location());
+                lineage.requireOwn(part, store.location());
             }
             switch (policy.decide(inUse, part)) {
-                case LIVE -> tally.count(Outcome.LIVE, part);
-                case WAIT -> tally.count(Outcome.WAITING, part);
-                case KEEP_FOR_BACKUP -> tally.count(Outcome.KEPT_FOR_BACKUPS, part);
+                case LIVE -> tally.count(Count.LIVE, part);
+                case WAIT -> tally.count(Count.WAITING, part);
+                case KEEP_FOR_BACKUP -> tally.count(Count.KEPT_FOR_BACKUPS, part);
                 case UNMARK -> toUnmark.add(part);
                 case MARK -> toMark.add(part);
                 case DELETE -> toDelete.add(linked);
             }
         }
-        mark(toMark).forEach(part -> tally.count(Outcome.MARKED, part));
-        toUnmark.forEach(part -> tally.count(Outcome.LIVE, part));
-        remover.unmark(toUnmark).forEach(part -> tally.count(Outcome.UNMARKED, part));
+        mark(toMark).forEach(part -> tally.count(Count.MARKED, part));
+        toUnmark.forEach(part -> tally.count(Count.LIVE, part));
+        remover.unmark(toUnmark).forEach(part -> tally.count(Count.UNMARKED, part));
         return toDelete;
     }
 
@@ -281,15 +283,15 @@ final class Judge<A> {
         run.await(run.pace().keepToRate());
         Optional<Boolean> allowed = check.allowsDeletes();
         if (allowed.isEmpty()) {
-            parts.forEach(part -> tally.count(Outcome.FAILED, part));
+            parts.forEach(part -> tally.count(Count.FAILED, part));
         } else if (allowed.get()) {
             Set<ListedPart<A>> gone = Set.copyOf(remover.delete(parts));
-            parts.forEach(part -> tally.count(gone.contains(part) ? Outcome.DELETED : Outcome.FAILED, part));
+            parts.forEach(part -> tally.count(gone.contains(part) ? Count.DELETED : Count.FAILED, part));
         } else {
             // With no retention they come here unmarked, and a later run may have one.
-            parts.stream().filter(part -> part.markedAt() != null).forEach(part -> tally.count(Outcome.HELD, part));
+            parts.stream().filter(part -> part.markedAt() != null).forEach(part -> tally.count(Count.HELD, part));
             mark(parts.stream().filter(part -> part.markedAt() == null).toList())
-                    .forEach(part -> tally.count(Outcome.HELD, part));
+                    .forEach(part -> tally.count(Count.HELD, part));
         }
     }
 
@@ -304,7 +306,7 @@ final class Judge<A> {
                         tally.skip(doubt.reason(), part.amount());
                     } else {
                         run.fail(activity + store.location(), failure);
-                        tally.count(Outcome.FAILED, part);
+                        tally.count(Count.FAILED, part);
                     }
                     return Task.of(Optional.empty());
                 }));

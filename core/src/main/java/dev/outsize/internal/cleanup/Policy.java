@@ -9,9 +9,10 @@ import java.time.Instant;
  * The clean-up's three rules.
  *
  * @param start when the run began. A lease that had run out by then had run out before any listing or read.
+ * @param tableAccepted a mark from before this says only that an earlier table of the name did not use the part
  * @param backups those whose restore would not bring back the store's parts
  */
-record Policy(Instant start, Duration retention, boolean writersStopped, Lineage lineage, Backups backups) {
+record Policy(Instant start, Duration retention, boolean writersStopped, Instant tableAccepted, Backups backups) {
     enum Verdict {
         LIVE,
         UNMARK,
@@ -36,7 +37,7 @@ record Policy(Instant start, Duration retention, boolean writersStopped, Lineage
         } else if (markedAt == null) {
             return Verdict.MARK;
         }
-        Instant since = markedAt.isAfter(lineage.since()) ? markedAt : lineage.since();
+        Instant since = markedAt.isAfter(tableAccepted) ? markedAt : tableAccepted;
         if (Duration.between(since, start).compareTo(retention) < 0) {
             return Verdict.WAIT;
         }

@@ -2,7 +2,7 @@ package dev.outsize.internal.cleanup;
 
 import dev.outsize.internal.store.ListedPart;
 import dev.outsize.internal.store.PartStore;
-import dev.outsize.internal.store.Piece;
+import dev.outsize.internal.store.StoredUnit;
 import dev.outsize.internal.task.Task;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -34,11 +34,12 @@ record Remover<A>(Run run, PartStore<A> store) {
         return remove(remove(parts, part -> part.marks()), part -> part.markMarkers());
     }
 
-    private List<ListedPart<A>> remove(List<ListedPart<A>> parts, Function<ListedPart<A>, List<Piece<A>>> chosen) {
+    private List<ListedPart<A>> remove(List<ListedPart<A>> parts, Function<ListedPart<A>, List<StoredUnit<A>>> chosen) {
         if (run.dryRun()) {
             return parts;
         }
-        List<Piece<A>> pieces = parts.stream().map(chosen).flatMap(List::stream).toList();
+        List<StoredUnit<A>> pieces =
+                parts.stream().map(chosen).flatMap(List::stream).toList();
         Set<A> remaining = new HashSet<>();
         run.await(Task.each(requests(pieces), run.concurrencyOfWrites(store), this::leftAfterDeleting))
                 .forEach(left -> left.forEach(piece -> remaining.add(piece.address())));
@@ -48,11 +49,11 @@ record Remover<A>(Run run, PartStore<A> store) {
     }
 
     /** Each is one piece, or at most a second's worth of units. */
-    private List<List<Piece<A>>> requests(List<Piece<A>> pieces) {
-        List<List<Piece<A>>> requests = new ArrayList<>();
-        List<Piece<A>> request = new ArrayList<>();
+    private List<List<StoredUnit<A>>> requests(List<StoredUnit<A>> pieces) {
+        List<List<StoredUnit<A>>> requests = new ArrayList<>();
+        List<StoredUnit<A>> request = new ArrayList<>();
         double units = 0;
-        for (Piece<A> piece : pieces) {
+        for (StoredUnit<A> piece : pieces) {
             long cost = store.unitsToDelete(piece);
             if (requests.isEmpty() || request.size() == store.maxDeletes() || units + cost > run.rate()) {
                 request = new ArrayList<>();
@@ -65,7 +66,7 @@ record Remover<A>(Run run, PartStore<A> store) {
         return requests;
     }
 
-    private Task<List<Piece<A>>> leftAfterDeleting(List<Piece<A>> pieces) {
+    private Task<List<StoredUnit<A>>> leftAfterDeleting(List<StoredUnit<A>> pieces) {
         String activity = "Deleting from " + store.location();
         return run.attempt(activity, run.paced(store, store.delete(pieces)))
                 .map(reply -> reply.map(refused -> {

@@ -22,7 +22,7 @@ record Report(
         boolean complete,
         Map<Place, Retention> retentions,
         List<Holds.Hold> holds,
-        Map<Outcome, Amount> amounts,
+        Map<Count, Amount> amounts,
         Map<SkipReason, Amount> skipped,
         long strayMarks,
         long abortedUploads,
@@ -33,59 +33,59 @@ record Report(
         List<String> warnings,
         List<String> failures)
         implements CleanupReport {
-    private static final Set<Outcome> ALWAYS_SHOWN =
-            Set.of(Outcome.LIVE, Outcome.UNDER_LEASE, Outcome.MARKED, Outcome.WAITING, Outcome.DELETED);
+    private static final Set<Count> ALWAYS_SHOWN =
+            Set.of(Count.LIVE, Count.UNDER_LEASE, Count.MARKED, Count.WAITING, Count.DELETED);
 
     @Override
     public Amount live() {
-        return amount(Outcome.LIVE);
+        return amount(Count.LIVE);
     }
 
     @Override
     public Amount underLease() {
-        return amount(Outcome.UNDER_LEASE);
+        return amount(Count.UNDER_LEASE);
     }
 
     @Override
     public Amount marked() {
-        return amount(Outcome.MARKED);
+        return amount(Count.MARKED);
     }
 
     @Override
     public Amount waiting() {
-        return amount(Outcome.WAITING);
+        return amount(Count.WAITING);
     }
 
     @Override
     public Amount keptForBackups() {
-        return amount(Outcome.KEPT_FOR_BACKUPS);
+        return amount(Count.KEPT_FOR_BACKUPS);
     }
 
     @Override
     public Amount held() {
-        return amount(Outcome.HELD);
+        return amount(Count.HELD);
     }
 
     @Override
     public Amount deleted() {
-        return amount(Outcome.DELETED);
+        return amount(Count.DELETED);
     }
 
     @Override
     public Amount unmarked() {
-        return amount(Outcome.UNMARKED);
+        return amount(Count.UNMARKED);
     }
 
     @Override
     public Amount failed() {
-        return amount(Outcome.FAILED);
+        return amount(Count.FAILED);
     }
 
     @Override
     public String toString() {
         StringJoiner lines = new StringJoiner("\n  ");
         lines.add("Clean-up of table " + Printable.quote(table) + (dryRun ? " (dry run: nothing was written)" : ""));
-        for (Outcome outcome : Outcome.values()) {
+        for (Count outcome : Count.values()) {
             if (ALWAYS_SHOWN.contains(outcome) || amounts.containsKey(outcome)) {
                 lines.add(line(outcome.label, amount(outcome)));
             }
@@ -121,7 +121,7 @@ record Report(
         return lines.toString();
     }
 
-    private Amount amount(Outcome outcome) {
+    private Amount amount(Count outcome) {
         return amounts.getOrDefault(outcome, Amount.ZERO);
     }
 

@@ -2,8 +2,8 @@ package dev.outsize.internal.cleanup;
 
 import dev.outsize.RequestRefusedException;
 import dev.outsize.internal.job.Pace;
+import dev.outsize.internal.parts.Stores;
 import dev.outsize.internal.store.PartStore;
-import dev.outsize.internal.store.Stores;
 import dev.outsize.internal.table.Settings;
 import dev.outsize.internal.task.Task;
 import java.time.Instant;

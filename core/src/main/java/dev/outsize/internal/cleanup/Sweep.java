@@ -1,11 +1,11 @@
 package dev.outsize.internal.cleanup;
 
 import dev.outsize.CleanupReport.SkipReason;
-import dev.outsize.internal.store.Entry;
 import dev.outsize.internal.store.ListedPart;
+import dev.outsize.internal.store.ListedUnit;
 import dev.outsize.internal.store.Listing;
 import dev.outsize.internal.store.PartStore;
-import dev.outsize.internal.store.PartStore.Page;
+import dev.outsize.internal.store.PartStore.ListingPage;
 import dev.outsize.internal.store.PartStore.Rest;
 import dev.outsize.internal.store.Survey;
 import dev.outsize.internal.task.Task;
@@ -27,6 +27,7 @@ final class Sweep<A> implements Stage {
     private final PartStore<A> store;
     private final Listing listing;
     private final Policy policy;
+    private final Lineage lineage;
     private final Items items;
     private final DeletionCheck check;
     private final List<ListedPart<A>> batch = new ArrayList<>();
@@ -39,11 +40,12 @@ final class Sweep<A> implements Stage {
     /** The last place between two parts that this run has passed. */
     private @Nullable String position;
 
-    Sweep(PartStore<A> store, Listing listing, Items items, Policy policy, DeletionCheck check) {
+    Sweep(PartStore<A> store, Listing listing, Items items, Policy policy, Lineage lineage, DeletionCheck check) {
         this.run = check.run();
         this.store = store;
         this.listing = listing;
         this.policy = policy;
+        this.lineage = lineage;
         this.items = items;
         this.check = check;
     }
@@ -62,7 +64,7 @@ final class Sweep<A> implements Stage {
         if (survey == null) {
             return Ending.FAILED;
         }
-        Ending ending = follow(survey, new Judge<>(store, survey, items, policy, check), checkpoint);
+        Ending ending = follow(survey, new Judge<>(store, survey, items, policy, lineage, check), checkpoint);
         if (!run.dryRun()) {
             run.await(run.attempt("Saving items' keys in " + store.location(), survey.end(ending == Ending.FINISHED)));
         }
@@ -71,9 +73,9 @@ final class Sweep<A> implements Stage {
     }
 
     private Ending follow(Survey<A> survey, Judge<A> judge, Checkpoint checkpoint) {
-        Task<Page<A>> next = survey.first();
+        Task<ListingPage<A>> next = survey.first();
         while (true) {
-            Page<A> page = run.await(run.attempt("Listing " + store.location(), run.paced(store, next)))
+            ListingPage<A> page = run.await(run.attempt("Listing " + store.location(), run.paced(store, next)))
                     .orElse(null);
             if (page == null) {
                 // The open part is left out: it may have a newer mark on the page that failed.
@@ -84,7 +86,7 @@ final class Sweep<A> implements Stage {
             if (!page.entries().isEmpty()) {
                 run.tally().coverage().sawPartsIn(store.place());
             }
-            for (Entry<A> entry : page.entries()) {
+            for (ListedUnit<A> entry : page.entries()) {
                 closeUnless(entry.piece().address(), survey, judge);
                 if (isBatchFull() && !settleAndGoOn(judge, checkpoint)) {
                     return Ending.OUT_OF_TIME;
@@ -122,7 +124,7 @@ final class Sweep<A> implements Stage {
         if (part.doubt() != null) {
             run.tally().skip(part.doubt(), part.amount());
         } else if (!part.isGone() && policy.isLeased(part.id())) {
-            run.tally().count(Outcome.UNDER_LEASE, part);
+            run.tally().count(Count.UNDER_LEASE, part);
         } else {
             batch.add(part);
             batchEntries += part.entries();

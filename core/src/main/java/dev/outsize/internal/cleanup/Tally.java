@@ -27,7 +27,7 @@ final class Tally {
     private final String table;
     private final boolean dryRun;
     private final Coverage coverage;
-    private final Map<Outcome, Amount> amounts = new EnumMap<>(Outcome.class);
+    private final Map<Count, Amount> amounts = new EnumMap<>(Count.class);
     private final Map<SkipReason, Amount> skipped = new EnumMap<>(SkipReason.class);
     private final Set<String> failures = new LinkedHashSet<>();
     private @Nullable RuntimeException firstFailure;
@@ -52,10 +52,10 @@ final class Tally {
         return skipped.containsKey(reason);
     }
 
-    synchronized void count(Outcome outcome, ListedPart<?> part) {
+    synchronized void count(Count outcome, ListedPart<?> part) {
         amounts.merge(outcome, part.amount(), Amount::plus);
         // An unmarked part is counted as live too.
-        examined += outcome == Outcome.UNMARKED ? 0 : 1;
+        examined += outcome == Count.UNMARKED ? 0 : 1;
     }
 
     synchronized long examined() {

@@ -1,21 +1,8 @@
 package dev.outsize.internal.client;
 
-import dev.outsize.internal.exchange.Exchange;
-import dev.outsize.internal.read.BatchGetItem;
-import dev.outsize.internal.read.GetItem;
-import dev.outsize.internal.read.Query;
-import dev.outsize.internal.read.Scan;
-import dev.outsize.internal.read.TransactGetItems;
 import dev.outsize.internal.table.Engine;
 import dev.outsize.internal.task.Lazy;
-import dev.outsize.internal.task.Task;
-import dev.outsize.internal.write.BatchWriteItem;
-import dev.outsize.internal.write.DeleteItem;
-import dev.outsize.internal.write.PutItem;
-import dev.outsize.internal.write.TransactWriteItems;
-import dev.outsize.internal.write.UpdateItem;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 import software.amazon.awssdk.services.dynamodb.model.BatchGetItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.BatchGetItemResponse;
@@ -64,52 +51,52 @@ public final class AsyncEnhancedCalls implements DynamoDbAsyncClient {
 
     @Override
     public CompletableFuture<GetItemResponse> getItem(GetItemRequest request) {
-        return start(request, GetItem::run);
+        return start(request);
     }
 
     @Override
     public CompletableFuture<PutItemResponse> putItem(PutItemRequest request) {
-        return start(request, PutItem::run);
+        return start(request);
     }
 
     @Override
     public CompletableFuture<UpdateItemResponse> updateItem(UpdateItemRequest request) {
-        return start(request, UpdateItem::run);
+        return start(request);
     }
 
     @Override
     public CompletableFuture<DeleteItemResponse> deleteItem(DeleteItemRequest request) {
-        return start(request, DeleteItem::run);
+        return start(request);
     }
 
     @Override
     public CompletableFuture<QueryResponse> query(QueryRequest request) {
-        return start(request, Query::run);
+        return start(request);
     }
 
     @Override
     public CompletableFuture<ScanResponse> scan(ScanRequest request) {
-        return start(request, Scan::run);
+        return start(request);
     }
 
     @Override
     public CompletableFuture<BatchGetItemResponse> batchGetItem(BatchGetItemRequest request) {
-        return start(request, BatchGetItem::run);
+        return start(request);
     }
 
     @Override
     public CompletableFuture<BatchWriteItemResponse> batchWriteItem(BatchWriteItemRequest request) {
-        return start(request, BatchWriteItem::run);
+        return start(request);
     }
 
     @Override
     public CompletableFuture<TransactGetItemsResponse> transactGetItems(TransactGetItemsRequest request) {
-        return start(request, TransactGetItems::run);
+        return start(request);
     }
 
     @Override
     public CompletableFuture<TransactWriteItemsResponse> transactWriteItems(TransactWriteItemsRequest request) {
-        return start(request, TransactWriteItems::run);
+        return start(request);
     }
 
     /** Only an SDK that has this operation calls it. */
@@ -143,9 +130,7 @@ public final class AsyncEnhancedCalls implements DynamoDbAsyncClient {
         decorator().close();
     }
 
-    @SuppressWarnings("unchecked") // An exchange ends with its operation's reply.
-    private <Q extends DynamoDbRequest, R> CompletableFuture<R> start(
-            Q request, BiFunction<Exchange, Q, Task<R>> operation) {
-        return engine.settings().runner().start(Task.defer(() -> (Task<R>) Exchange.run(engine, request, operation)));
+    private <R> CompletableFuture<R> start(DynamoDbRequest request) {
+        return engine.settings().runner().start(Routes.<R>call(engine, request));
     }
 }

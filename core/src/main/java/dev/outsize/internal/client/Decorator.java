@@ -2,8 +2,6 @@ package dev.outsize.internal.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.outsize.RequestRefusedException;
-import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.table.Engine;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.transport.Stacking;
@@ -13,7 +11,6 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.AwsClient;
@@ -63,10 +60,7 @@ public final class Decorator implements InvocationHandler {
     @Override
     public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
         String name = method.getName();
-        BiFunction<Exchange, DynamoDbRequest, Task<?>> operation = Routes.HANDLED.get(name);
-        if (operation != null && arguments != null && arguments[0] instanceof DynamoDbRequest request) {
-            return runner.apply(Task.defer(() -> Exchange.run(engine, request, operation)));
-        } else if (method.getDeclaringClass() == Object.class) {
+        if (method.getDeclaringClass() == Object.class) {
             return switch (name) {
                 case "equals" -> proxy == requireNonNull(arguments)[0];
                 case "hashCode" -> System.identityHashCode(proxy);
@@ -83,13 +77,8 @@ public final class Decorator implements InvocationHandler {
         } else if (Routes.CHANGING_TABLE.contains(name)) {
             return changeTable(method, request);
         } else {
-            return runner.apply(Task.defer(() -> refuse(name)));
+            return runner.apply(Routes.call(engine, request));
         }
-    }
-
-    private static Task<Object> refuse(String name) {
-        throw new RequestRefusedException("Outsize does not support " + name + ", which would bypass packing. Send"
-                + " it with the SDK's own client, and only to tables that hold no packed values.");
     }
 
     private @Nullable Object ofTheClient(Method method) throws Throwable {

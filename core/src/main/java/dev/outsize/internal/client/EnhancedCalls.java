@@ -1,20 +1,7 @@
 package dev.outsize.internal.client;
 
-import dev.outsize.internal.exchange.Exchange;
-import dev.outsize.internal.read.BatchGetItem;
-import dev.outsize.internal.read.GetItem;
-import dev.outsize.internal.read.Query;
-import dev.outsize.internal.read.Scan;
-import dev.outsize.internal.read.TransactGetItems;
 import dev.outsize.internal.table.Engine;
 import dev.outsize.internal.task.Lazy;
-import dev.outsize.internal.task.Task;
-import dev.outsize.internal.write.BatchWriteItem;
-import dev.outsize.internal.write.DeleteItem;
-import dev.outsize.internal.write.PutItem;
-import dev.outsize.internal.write.TransactWriteItems;
-import dev.outsize.internal.write.UpdateItem;
-import java.util.function.BiFunction;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.BatchGetItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.BatchGetItemResponse;
@@ -69,52 +56,52 @@ public final class EnhancedCalls implements DynamoDbClient {
 
     @Override
     public GetItemResponse getItem(GetItemRequest request) {
-        return run(request, GetItem::run);
+        return run(request);
     }
 
     @Override
     public PutItemResponse putItem(PutItemRequest request) {
-        return run(request, PutItem::run);
+        return run(request);
     }
 
     @Override
     public UpdateItemResponse updateItem(UpdateItemRequest request) {
-        return run(request, UpdateItem::run);
+        return run(request);
     }
 
     @Override
     public DeleteItemResponse deleteItem(DeleteItemRequest request) {
-        return run(request, DeleteItem::run);
+        return run(request);
     }
 
     @Override
     public QueryResponse query(QueryRequest request) {
-        return run(request, Query::run);
+        return run(request);
     }
 
     @Override
     public ScanResponse scan(ScanRequest request) {
-        return run(request, Scan::run);
+        return run(request);
     }
 
     @Override
     public BatchGetItemResponse batchGetItem(BatchGetItemRequest request) {
-        return run(request, BatchGetItem::run);
+        return run(request);
     }
 
     @Override
     public BatchWriteItemResponse batchWriteItem(BatchWriteItemRequest request) {
-        return run(request, BatchWriteItem::run);
+        return run(request);
     }
 
     @Override
     public TransactGetItemsResponse transactGetItems(TransactGetItemsRequest request) {
-        return run(request, TransactGetItems::run);
+        return run(request);
     }
 
     @Override
     public TransactWriteItemsResponse transactWriteItems(TransactWriteItemsRequest request) {
-        return run(request, TransactWriteItems::run);
+        return run(request);
     }
 
     /** Only an SDK that has this operation calls it. */
@@ -148,8 +135,7 @@ public final class EnhancedCalls implements DynamoDbClient {
         decorator().close();
     }
 
-    @SuppressWarnings("unchecked") // An exchange ends with its operation's reply.
-    private <Q extends DynamoDbRequest, R> R run(Q request, BiFunction<Exchange, Q, Task<R>> operation) {
-        return engine.settings().runner().run(Task.defer(() -> (Task<R>) Exchange.run(engine, request, operation)));
+    private <R> R run(DynamoDbRequest request) {
+        return engine.settings().runner().run(Routes.<R>call(engine, request));
     }
 }

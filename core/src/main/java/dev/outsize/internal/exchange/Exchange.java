@@ -9,15 +9,14 @@ import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.memory.Memory;
 import dev.outsize.internal.memory.OpenPages;
 import dev.outsize.internal.memory.Turns;
-import dev.outsize.internal.store.Claims;
+import dev.outsize.internal.parts.Claims;
+import dev.outsize.internal.parts.Stores;
 import dev.outsize.internal.store.PackedValue;
-import dev.outsize.internal.store.Stores;
 import dev.outsize.internal.table.Catalog;
 import dev.outsize.internal.table.Engine;
 import dev.outsize.internal.table.HeapBudget;
 import dev.outsize.internal.table.Settings;
 import dev.outsize.internal.table.Table;
-import dev.outsize.internal.task.Permits;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.task.Unit;
 import dev.outsize.internal.transport.Dynamo;
@@ -56,8 +55,8 @@ public final class Exchange {
     private final Engine engine;
     private final Dynamo forParts;
 
-    /** Whether this call, or the one whose listener started it, may already hold some of the memory budget. */
-    private volatile boolean holdsMemory = HeapBudget.isLent();
+    /** Whether a listener has started this call, in the middle of another. */
+    private final boolean lent = HeapBudget.isLent();
 
     public Exchange(Engine engine, Dynamo dynamo, Meter meter) {
         this.meter = meter;
@@ -91,8 +90,12 @@ public final class Exchange {
                 });
     }
 
+    public static String operationOf(DynamoDbRequest request) {
+        return request.getClass().getSimpleName().replace("Request", "");
+    }
+
     private void publishMetrics(DynamoDbRequest request) {
-        String name = request.getClass().getSimpleName().replace("Request", "");
+        String name = operationOf(request);
         boolean metered = WRITES.contains(name)
                 || request.getValueForField("ReturnConsumedCapacity", String.class)
                         .filter(asked -> !asked.equals("NONE"))
@@ -103,22 +106,12 @@ public final class Exchange {
     /** A large write holds its bytes from before it packs anything until it ends, so it holds nothing while it waits. */
     private <T> Task<T> withMemoryToWrite(DynamoDbRequest request, Supplier<Task<T>> call) {
         return Task.compute(() -> WrittenBytes.of(request, Long.MAX_VALUE))
-                .then(bytes -> withMemory(bytes, () -> {
-                    holdsMemory = true;
-                    return call.get();
-                }));
+                .then(bytes -> engine.heap().writing(bytes, lent, call));
     }
 
-    /**
-     * Does the work within the client's memory budget. Work on no more than a plain row could hold never waits, and nor
-     * does a call that holds some of the budget already, since two such calls could wait for each other.
-     */
+    /** Unpacks values within the client's memory budget. */
     public <T> Task<T> withMemory(long bytes, Supplier<Task<T>> work) {
-        if (bytes <= ItemSize.LIMIT) {
-            return work.get();
-        }
-        Permits budget = engine.heap().bytes();
-        return holdsMemory ? budget.overdrawing(bytes, Task.defer(work)) : budget.holding(bytes, Task.defer(work));
+        return engine.heap().reading(bytes, lent, work);
     }
 
     public Task<Table> table(@Nullable String id) {
@@ -188,7 +181,7 @@ public final class Exchange {
                     known, row, attribute, requireNonNull(row.get(attribute)), settings.maxItemSize());
             PackedValue excerpt = SparseList.excerpt(list, need);
             return withMemory(
-                    excerpt.envelope().length() + need.bytesFor(list),
+                    excerpt.heapBytes() + need.bytesFor(list),
                     () -> read(List.of(excerpt), Reading.EVENTUAL)
                             .then(read -> Task.compute(() -> SparseList.of(list, need, excerpt, read.get(0)))));
         };

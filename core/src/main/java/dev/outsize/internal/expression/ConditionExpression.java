@@ -17,7 +17,7 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  * @param terms in the order of the text
  */
 public record ConditionExpression(String text, Condition root, List<Occurrence> terms) {
-    private static final ParseCache<ConditionExpression> CACHE = new ParseCache<>(ConditionExpression::read);
+
     private static final Set<String> NEVER_PACKED_TYPES = Set.of("N", "BOOL", "NULL");
 
     /**
@@ -46,10 +46,7 @@ public record ConditionExpression(String text, Condition root, List<Occurrence> 
 
     /** Fails with DynamoDB's {@code ValidationException} if the syntax is wrong. */
     public static ConditionExpression parse(String text) {
-        return CACHE.get(text);
-    }
 
-    private static ConditionExpression read(String text) {
         Condition root = new Parser(text).condition();
         List<Occurrence> terms = new ArrayList<>();
         collect(root, false, false, terms);

@@ -19,8 +19,6 @@ import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
 public final class Projection {
     public static final Projection EVERYTHING = new Projection(null, null);
 
-    private static final ParseCache<List<Operand.Path>> CACHE = new ParseCache<>(text -> new Parser(text).projection());
-
     private final @Nullable String sent;
     private final @Nullable Selection selection;
 
@@ -70,7 +68,7 @@ public final class Projection {
     /** No paths if the syntax is wrong. */
     private static List<Operand.Path> parse(String text) {
         try {
-            return CACHE.get(text);
+            return new Parser(text).projection();
         } catch (DynamoDbException invalid) {
             return List.of();
         }
@@ -79,6 +77,10 @@ public final class Projection {
     private static Projection widened(
             Map<String, String> roots, Selection selection, Collection<String> needed, Placeholders placeholders) {
         needed.forEach(attribute -> roots.computeIfAbsent(attribute, placeholders::addName));
+        if (String.join(",", roots.values()).length() > Parser.MAX_BYTES) {
+            roots.replaceAll(
+                    (attribute, name) -> name.length() > "#o999".length() ? placeholders.addName(attribute) : name);
+        }
         return new Projection(String.join(",", roots.values()), selection);
     }
 

@@ -15,8 +15,6 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /** An update expression. It is rewritten by dropping whole actions and adding others, which keeps the caller's text. */
 public record UpdateExpression(String text, List<Action> actions) {
-    private static final ParseCache<UpdateExpression> CACHE =
-            new ParseCache<>(text -> new UpdateExpression(text, new Parser(text).update()));
 
     public enum Clause {
         SET,
@@ -110,7 +108,7 @@ public record UpdateExpression(String text, List<Action> actions) {
 
     /** Fails with DynamoDB's {@code ValidationException} if the syntax is wrong. */
     public static UpdateExpression parse(String text) {
-        return CACHE.get(text);
+        return new UpdateExpression(text, new Parser(text).update());
     }
 
     /** Whether DynamoDB takes an update of this length. A rewrite adds no operator. */

@@ -7,10 +7,10 @@ import dev.outsize.OutsizeException;
 import dev.outsize.internal.format.ItemKey;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.format.ReservedRange;
+import dev.outsize.internal.parts.Stores;
 import dev.outsize.internal.store.PartStore;
-import dev.outsize.internal.store.RowRange;
 import dev.outsize.internal.store.Spared;
-import dev.outsize.internal.store.Stores;
+import dev.outsize.internal.store.rows.RowRange;
 import dev.outsize.internal.table.DescribedTable;
 import dev.outsize.internal.table.Engine;
 import dev.outsize.internal.table.TableKeys;
@@ -98,13 +98,13 @@ final class Eraser {
         AttributeValue partition = target.key.partition();
         return target.whole
                 ? new RowRange(
-                        stores,
+                        stores.access(),
                         table.id(),
                         keys,
                         partition,
                         "#sort < :sort",
                         keys.reservedRange().map(ReservedRange::start).orElse(null))
-                : new RowRange(stores, table.id(), keys, partition, "#sort = :sort", target.key.sort());
+                : new RowRange(stores.access(), table.id(), keys, partition, "#sort = :sort", target.key.sort());
     }
 
     private Task<Receipt> allParts(Target target, long items) {

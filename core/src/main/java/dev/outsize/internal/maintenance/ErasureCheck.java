@@ -4,9 +4,8 @@ import dev.outsize.ConfigurationException;
 import dev.outsize.UnreadableValueException;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.store.PackedValue;
-import dev.outsize.internal.store.RowRange;
 import dev.outsize.internal.store.StoredPart;
-import dev.outsize.internal.store.Stores;
+import dev.outsize.internal.store.rows.RowRange;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.task.Unit;
 import java.util.HashMap;
@@ -67,7 +66,7 @@ final class ErasureCheck {
         PackedValue value = part.value();
         String store = job.stores()
                 .holding(part)
-                .orElseThrow(() -> refusal(value, Stores.missingStore(part)))
+                .orElseThrow(() -> refusal(value, part.missingStore()))
                 .name();
         if (proven.contains(store)) {
             return Task.unit();

@@ -5,7 +5,7 @@ import dev.outsize.internal.format.EncryptedRow;
 import dev.outsize.internal.format.PartId;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.store.PackedValue;
-import dev.outsize.internal.store.RowRange;
+import dev.outsize.internal.store.rows.RowRange;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.task.Unit;
 import dev.outsize.internal.value.Layers;

@@ -7,9 +7,9 @@ import dev.outsize.internal.job.AbstractJob;
 import dev.outsize.internal.job.ItemScan;
 import dev.outsize.internal.job.Pace;
 import dev.outsize.internal.job.StoreCheck;
+import dev.outsize.internal.parts.Stores;
 import dev.outsize.internal.store.PartStore;
 import dev.outsize.internal.store.Shard;
-import dev.outsize.internal.store.Stores;
 import dev.outsize.internal.table.DescribedTable;
 import dev.outsize.internal.table.Engine;
 import dev.outsize.internal.table.TableFacts;
@@ -47,7 +47,7 @@ final class ScanningJob extends AbstractJob<ItemJob, ItemJob.Report> implements 
         Task<Result> apply(JobContext job, Map<String, AttributeValue> row);
     }
 
-    private static final class Tally {
+    private static final class Totals {
         final List<Problem> problems = new ArrayList<>();
         long problemCount;
         long affected;
@@ -110,7 +110,7 @@ final class ScanningJob extends AbstractJob<ItemJob, ItemJob.Report> implements 
         }
         long earlierProblems = scan.problems();
         Set<String> absent = new TreeSet<>(table.rules().byAttribute().keySet());
-        Tally tally = new Tally();
+        Totals tally = new Totals();
         Optional<String> unfinished = scan.run(rows -> {
             runner.run(Task.each(rows, ItemScan.STEP, row -> work.apply(job, row)))
                     .forEach(result -> {
@@ -183,7 +183,7 @@ final class ScanningJob extends AbstractJob<ItemJob, ItemJob.Report> implements 
         return name + (dryRun ? "-dry-" : "-") + Integer.toHexString(hash);
     }
 
-    private void add(Result result, Tally tally) {
+    private void add(Result result, Totals tally) {
         tally.affected += result.affected() ? 1 : 0;
         for (Problem problem : result.problems()) {
             if (tally.problemCount++ < MAX_PROBLEMS) {

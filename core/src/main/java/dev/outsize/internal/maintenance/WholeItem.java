@@ -8,10 +8,10 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 import dev.outsize.UnreadableValueException;
 import dev.outsize.internal.format.FormatException;
 import dev.outsize.internal.format.Pointer;
+import dev.outsize.internal.parts.Stores;
 import dev.outsize.internal.store.PackedValue;
 import dev.outsize.internal.store.PartSource;
 import dev.outsize.internal.store.StoredPart;
-import dev.outsize.internal.store.Stores;
 import dev.outsize.internal.table.Table;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.task.Unit;

@@ -2,7 +2,6 @@ package dev.outsize.internal.memory;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.outsize.internal.store.Entry;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

@@ -73,7 +73,8 @@ public final class BatchGetItem {
                                 .forEach(row -> rows.add(new StoredRow(wanted.table(), row, row, wanted.projection())));
                     });
         }
-        int fitting = Unpacker.fitting(rows, exchange.settings.maxItemSize(), exchange.settings);
+        int fitting = Unpacker.fitting(
+                rows, Math.min(exchange.settings.maxItemSize(), exchange.pages.share()), exchange.settings);
         Map<String, KeysAndAttributes> unprocessed =
                 unprocessed(tables, request.requestItems().keySet(), reply, rows.subList(fitting, rows.size()));
         boolean consistent = tables.stream()

@@ -34,19 +34,19 @@ final class PageReader<R> {
     private final Exchange exchange;
     private final PageRequest given;
     private final PageView view;
-    private final Function<PageRequest, Task<Page<R>>> send;
+    private final Function<PageRequest, Task<PageReply<R>>> send;
 
     /** The most bytes that this page may unpack to, or zero before that has been decided. */
     private long share;
 
-    PageReader(Exchange exchange, PageRequest given, Table table, Function<PageRequest, Task<Page<R>>> send) {
+    PageReader(Exchange exchange, PageRequest given, Table table, Function<PageRequest, Task<PageReply<R>>> send) {
         this.exchange = exchange;
         this.given = given;
         this.view = new PageView(table, given);
         this.send = send;
     }
 
-    Task<Page<R>> read() {
+    Task<PageReply<R>> read() {
         Table table = view.table;
         if (table instanceof DescribedTable described
                 && given.index() != null
@@ -78,7 +78,7 @@ final class PageReader<R> {
         return readWithAssumedKeys();
     }
 
-    private Task<Page<R>> readWithAssumedKeys() {
+    private Task<PageReply<R>> readWithAssumedKeys() {
         Table table = view.table;
         return readAfterPrevious()
                 .recover(
@@ -92,7 +92,7 @@ final class PageReader<R> {
                                         .read()));
     }
 
-    private Task<Page<R>> readAfterPrevious() {
+    private Task<PageReply<R>> readAfterPrevious() {
         return Task.defer(() -> {
             Optional<OpenPages.ShortPage> previous = exchange.pages.begin(() -> hashOfRequestFrom(given.startKey()));
             return Task.defer(() -> read(previous.map(page -> page.nextLimit(share()))
@@ -113,10 +113,10 @@ final class PageReader<R> {
         return share;
     }
 
-    private Task<Page<R>> read(@Nullable Integer limit) {
-        return gather(new Tally(), given.startKey(), limit).then(page -> {
+    private Task<PageReply<R>> read(@Nullable Integer limit) {
+        return gather(new Gathered(), given.startKey(), limit).then(page -> {
             if (given.countsOnly() && !view.rowFilter.isGuarded()) {
-                return Task.of(new Page<>(page.response(), null, page.count(), page.scanned(), page.lastKey()));
+                return Task.of(new PageReply<>(page.response(), null, page.count(), page.scanned(), page.lastKey()));
             }
             if (!given.countsOnly() && view.isAnswered(page)) {
                 return Task.of(page);
@@ -136,7 +136,7 @@ final class PageReader<R> {
         });
     }
 
-    private static final class Tally {
+    private static final class Gathered {
         final List<Map<String, AttributeValue>> items = new ArrayList<>();
         int count;
         int scanned;
@@ -144,26 +144,27 @@ final class PageReader<R> {
     }
 
     /** Reads on where part rows have used up some of the caller's limit. */
-    private Task<Page<R>> gather(Tally tally, Map<String, AttributeValue> start, @Nullable Integer limit) {
+    private Task<PageReply<R>> gather(Gathered gathered, Map<String, AttributeValue> start, @Nullable Integer limit) {
         return send.apply(view.sent.from(start, limit)).then(raw -> {
-            Page<R> page = view.withoutOwnRows(raw);
-            tally.items.addAll(page.rows());
-            tally.count += page.count();
-            tally.scanned += page.scanned();
+            PageReply<R> page = view.withoutOwnRows(raw);
+            gathered.items.addAll(page.rows());
+            gathered.count += page.count();
+            gathered.scanned += page.scanned();
             if (limit != null
                     && page.scanned() < Math.min(limit, raw.scanned())
                     && !page.lastKey().isEmpty()) {
-                tally.bytes += page.rows().stream().mapToLong(ItemSize::of).sum();
-                if (tally.bytes < PAGE_BYTES) {
-                    return gather(tally, page.lastKey(), limit - page.scanned());
+                gathered.bytes += page.rows().stream().mapToLong(ItemSize::of).sum();
+                if (gathered.bytes < PAGE_BYTES) {
+                    return gather(gathered, page.lastKey(), limit - page.scanned());
                 }
             }
-            return Task.of(new Page<>(page.response(), tally.items, tally.count, tally.scanned, page.lastKey()));
+            return Task.of(
+                    new PageReply<>(page.response(), gathered.items, gathered.count, gathered.scanned, page.lastKey()));
         });
     }
 
-    private Task<Page<R>> unpack(Table table, Page<R> page, @Nullable Integer limit) {
-        RowFilter.Candidates candidates = view.rowFilter.candidates(table, page.rows(), view.projection);
+    private Task<PageReply<R>> unpack(Table table, PageReply<R> page, @Nullable Integer limit) {
+        RowFilter.PassedRows candidates = view.rowFilter.candidates(table, page.rows(), view.projection);
         List<StoredRow> rows = candidates.toUnpack();
         int fitting = Unpacker.fitting(rows, share(), exchange.settings);
         if (fitting < rows.size()) {
@@ -178,7 +179,7 @@ final class PageReader<R> {
                         page.scanned(),
                         Unpacker.unpackedBytes(rows, exchange.settings));
             }
-            return new Page<>(
+            return new PageReply<>(
                     page.response(), given.countsOnly() ? null : items, items.size(), page.scanned(), page.lastKey());
         });
     }

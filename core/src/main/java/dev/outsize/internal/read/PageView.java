@@ -45,8 +45,12 @@ final class PageView {
         Set<String> projected = facts == null || given.index() == null || given.keyCondition() != null
                 ? null
                 : facts.narrowIndexes().get(given.index());
-        this.rowFilter =
-                new RowFilter(table, given.filter(), placeholders, " OR begins_with(#o9999, :o9999)", projected);
+        this.rowFilter = new RowFilter(
+                table,
+                given.filter(),
+                placeholders,
+                given.keyCondition() != null && given.index() == null ? "" : " OR begins_with(#o9999, :o9999)",
+                projected);
 
         boolean rewritable = !given.legacy();
         // A schema that declares no sort key may simply have left it out.
@@ -111,7 +115,7 @@ final class PageView {
     }
 
     /** Whether the page has nothing to judge, unpack or trim. */
-    boolean isAnswered(Page<?> page) {
+    boolean isAnswered(PageReply<?> page) {
         if (!rowFilter.isSent()
                 || projection.sent() != null
                 || !table.options().foreign().isEmpty()) {
@@ -126,13 +130,13 @@ final class PageView {
     }
 
     /** The page as if Outsize's own rows were not there.  */
-    <R> Page<R> withoutOwnRows(Page<R> page) {
+    <R> PageReply<R> withoutOwnRows(PageReply<R> page) {
         List<Map<String, AttributeValue>> items = new ArrayList<>(page.rows());
         items.removeIf(row -> row.containsKey(PartRow.KIND) || table.keys().isReserved(row));
 
         int dropped = page.rows().size() - items.size();
         int count = page.count() - dropped;
-        return new Page<>(
+        return new PageReply<>(
                 page.response(),
                 items,
                 count,

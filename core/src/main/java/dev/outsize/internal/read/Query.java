@@ -39,7 +39,7 @@ public final class Query {
      * The SDK copies every item of a reply that is rebuilt, so one that has not changed is handed on as it is. It needs no
      * {@linkplain Stacking signature}, since it hides nothing. A query for part rows comes back empty, and is signed.
      */
-    private static QueryResponse answer(Page<QueryResponse> page, @Nullable ConsumedCapacity capacity) {
+    private static QueryResponse answer(PageReply<QueryResponse> page, @Nullable ConsumedCapacity capacity) {
         QueryResponse reply = page.response();
         if (!page.rows().isEmpty()
                 && page.equals(pageOf(reply))
@@ -55,11 +55,11 @@ public final class Query {
                 .build();
     }
 
-    private static Page<QueryResponse> pageOf(QueryResponse reply) {
-        return new Page<>(reply, reply.items(), reply.count(), reply.scannedCount(), reply.lastEvaluatedKey());
+    private static PageReply<QueryResponse> pageOf(QueryResponse reply) {
+        return new PageReply<>(reply, reply.items(), reply.count(), reply.scannedCount(), reply.lastEvaluatedKey());
     }
 
-    private static Task<Page<QueryResponse>> send(Exchange exchange, QueryRequest request, PageRequest sent) {
+    private static Task<PageReply<QueryResponse>> send(Exchange exchange, QueryRequest request, PageRequest sent) {
         return exchange.dynamo
                 .query(request.toBuilder()
                         .keyConditionExpression(sent.keyCondition())

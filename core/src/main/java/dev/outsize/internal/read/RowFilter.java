@@ -35,7 +35,7 @@ final class RowFilter {
     private final Set<String> guarded;
     private final @Nullable String sent;
 
-    /** Whether the guards did not fit beside the filter, so that DynamoDB gets none and the client judges every row. */
+    /** Whether Outsize's own terms did not fit beside the filter, so that DynamoDB gets none and the client judges every row. */
     private final boolean whollyHere;
 
     /** All that the filter sees of a row in the scan of an index, or null if it sees everything. */
@@ -54,7 +54,8 @@ final class RowFilter {
         this.guards = new Guards(table, placeholders);
         this.guarded = filter == null ? Set.of() : guards.among(filter.inspected(placeholders));
         String widened = filter == null || guarded.isEmpty() ? given : guards.passing(filter, guarded);
-        this.whollyHere = filter != null && !guarded.isEmpty() && !ConditionExpression.fits(widened + spare);
+        this.whollyHere =
+                filter != null && ConditionExpression.fits(given) && !ConditionExpression.fits(widened + spare);
         this.sent = whollyHere ? null : widened;
         if (filter != null && whollyHere) {
             new Validator(placeholders).check(filter.root());
@@ -73,12 +74,12 @@ final class RowFilter {
     }
 
     boolean isGuarded() {
-        return !guarded.isEmpty();
+        return whollyHere || !guarded.isEmpty();
     }
 
     /** The attributes that the client must see in order to judge a row. */
     Set<String> needed() {
-        if (filter == null || guarded.isEmpty()) {
+        if (filter == null || !isGuarded()) {
             return Set.of();
         }
         Set<String> needed = filter.attributes(placeholders);
@@ -99,8 +100,8 @@ final class RowFilter {
     }
 
     /** Sorts out the rows that DynamoDB let through, as far as that takes no part. */
-    Candidates candidates(Table known, List<Map<String, AttributeValue>> rows, Projection projection) {
-        List<Candidate> candidates = new ArrayList<>(rows.size());
+    PassedRows candidates(Table known, List<Map<String, AttributeValue>> rows, Projection projection) {
+        List<PassedRow> candidates = new ArrayList<>(rows.size());
         int judged = 0;
         for (Map<String, AttributeValue> row : rows) {
             Set<String> packed = guards.packedIn(seen(row), guarded);
@@ -113,22 +114,22 @@ final class RowFilter {
                 judged++;
             }
             if (truth != Truth.FALSE) {
-                candidates.add(new Candidate(
+                candidates.add(new PassedRow(
                         new StoredRow(known, row, row, projection), truth == Truth.OPEN ? packed : Set.of()));
             }
         }
-        return new Candidates(candidates, judged);
+        return new PassedRows(candidates, judged);
     }
 
     /** A row, and the packed attributes without which it cannot be judged. */
-    private record Candidate(StoredRow stored, Set<String> open) {}
+    private record PassedRow(StoredRow stored, Set<String> open) {}
 
     /** The rows of a page that match, or may. */
-    final class Candidates {
-        private final List<Candidate> all;
+    final class PassedRows {
+        private final List<PassedRow> all;
         private final int judged;
 
-        private Candidates(List<Candidate> all, int judged) {
+        private PassedRows(List<PassedRow> all, int judged) {
             this.all = all;
             this.judged = judged;
         }
@@ -163,7 +164,7 @@ final class RowFilter {
 
         private List<StoredRow> judge(Iterator<Optional<Map<String, AttributeValue>>> opened) {
             List<StoredRow> matching = new ArrayList<>();
-            for (Candidate each : all) {
+            for (PassedRow each : all) {
                 if (each.open.isEmpty()) {
                     matching.add(each.stored);
                     continue;

@@ -37,7 +37,7 @@ public final class Scan {
                                 .build()));
     }
 
-    private static Task<Page<ScanResponse>> send(Exchange exchange, ScanRequest request, PageRequest sent) {
+    private static Task<PageReply<ScanResponse>> send(Exchange exchange, ScanRequest request, PageRequest sent) {
         return exchange.dynamo
                 .scan(request.toBuilder()
                         .filterExpression(sent.filter())
@@ -50,7 +50,7 @@ public final class Scan {
                         .build())
                 .map(reply -> {
                     exchange.meter.add(reply.consumedCapacity());
-                    return new Page<>(
+                    return new PageReply<>(
                             reply, reply.items(), reply.count(), reply.scannedCount(), reply.lastEvaluatedKey());
                 });
     }

@@ -21,7 +21,7 @@ final class SoundItems {
     private final UnreadableValueException pageFailure;
     private final AtomicLong bytes = new AtomicLong();
 
-    private record Outcome(
+    private record Attempt(
             @Nullable Map<String, AttributeValue> item,
             @Nullable UnreadableValueException damage) {}
 
@@ -39,7 +39,7 @@ final class SoundItems {
         return Task.each(rows, foreign ? 1 : exchange.settings.concurrency(), row -> unpack(row, reading))
                 .then(outcomes -> Task.compute(() -> {
                     outcomes.stream()
-                            .map(Outcome::damage)
+                            .map(Attempt::damage)
                             .filter(Objects::nonNull)
                             .forEach(handler);
                     return outcomes.stream()
@@ -48,10 +48,10 @@ final class SoundItems {
                 }));
     }
 
-    private Task<Outcome> unpack(StoredRow row, Reading reading) {
+    private Task<Attempt> unpack(StoredRow row, Reading reading) {
         return Unpacker.unpack(exchange, row, reading)
-                .map(item -> new Outcome(item, null))
-                .recover(UnreadableValueException.class, damage -> Task.of(new Outcome(null, damage)))
+                .map(item -> new Attempt(item, null))
+                .recover(UnreadableValueException.class, damage -> Task.of(new Attempt(null, damage)))
                 .map(outcome -> {
                     // A page that failed for its size must not get past the limit in pieces.
                     if (outcome.item != null

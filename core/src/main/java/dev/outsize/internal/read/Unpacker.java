@@ -93,7 +93,7 @@ public final class Unpacker {
             eager.removeIf(value -> value.isLazy() && blobs.add(value));
             long allowance = allowanceAfter(eager, rows.size(), exchange.settings);
             return exchange.withMemory(
-                    length(eager),
+                    heapBytes(eager),
                     () -> (blobs.isEmpty()
                                     ? exchange.read(eager, reading)
                                     : exchange.claim(blobs).then(claimed -> exchange.read(eager, reading)))
@@ -130,7 +130,7 @@ public final class Unpacker {
     static int fitting(List<StoredRow> rows, long bytes, Settings settings) {
         long total = 0;
         for (int i = 0; i < rows.size(); i++) {
-            total += lengthIfSound(rows.get(i), settings);
+            total += heapBytesIfSound(rows.get(i), settings);
             if (total > bytes && i > 0) {
                 return i;
             }
@@ -138,15 +138,15 @@ public final class Unpacker {
         return rows.size();
     }
 
-    /** The bytes that the rows' values unpack to. */
+    /** The heap that the rows' values take once they are unpacked. */
     static long unpackedBytes(List<StoredRow> rows, Settings settings) {
-        return rows.stream().mapToLong(row -> lengthIfSound(row, settings)).sum();
+        return rows.stream().mapToLong(row -> heapBytesIfSound(row, settings)).sum();
     }
 
     /** A damaged envelope is reported when its row is unpacked. */
-    private static long lengthIfSound(StoredRow row, Settings settings) {
+    private static long heapBytesIfSound(StoredRow row, Settings settings) {
         try {
-            return length(row.packed(settings));
+            return heapBytes(row.packed(settings));
         } catch (UnreadableValueException damaged) {
             return 0;
         }
@@ -233,5 +233,13 @@ public final class Unpacker {
                 ? BlobTokens.issue(new BlobHandle(
                         new BytesContent(value.b().asByteArrayUnsafe(), Content.UNKNOWN_TYPE), settings.runner()))
                 : value;
+    }
+
+    private static long heapBytes(List<PackedValue> packed) {
+        long bytes = 0;
+        for (PackedValue value : packed) {
+            bytes += value.heapBytes();
+        }
+        return bytes;
     }
 }

@@ -13,7 +13,7 @@ public final class Doubt extends RuntimeException {
 
     private final SkipReason reason;
 
-    Doubt(SkipReason reason) {
+    public Doubt(SkipReason reason) {
         super(reason.name(), null, false, false);
         this.reason = reason;
     }
@@ -26,7 +26,7 @@ public final class Doubt extends RuntimeException {
         return new Doubt(problem.reason() == Reason.UNKNOWN_FORMAT ? SkipReason.UNKNOWN_FORMAT : ifDamaged);
     }
 
-    static void unless(boolean certain, SkipReason reason) {
+    public static void unless(boolean certain, SkipReason reason) {
         if (!certain) {
             throw new Doubt(reason);
         }

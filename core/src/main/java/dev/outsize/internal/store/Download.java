@@ -17,20 +17,20 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /** The stored bytes of one part, as they arrive. They take no memory until the first have. */
-final class Download {
-    final StoredPart part;
-    final ItemKey item;
-    final int length;
+public final class Download {
+    public final StoredPart part;
+    public final ItemKey item;
+    public final int length;
 
     /** The back-link, if it came with the bytes. */
-    volatile @Nullable BackLink link;
+    public volatile @Nullable BackLink link;
 
     private final LazyBytes stored;
     private final int index;
     private final AtomicInteger awaitedRequests = new AtomicInteger();
 
     /** What one request does, and the downloads that it adds to. */
-    record Request(Task<Unit> send, List<Download> fills) {}
+    public record Request(Task<Unit> send, List<Download> fills) {}
 
     private Download(StoredPart part, int index) {
         this.index = index;
@@ -41,7 +41,7 @@ final class Download {
     }
 
     /** An object's name already ties it to its item, so a damaged back-link fails no read. */
-    void sawMetadata(Map<String, String> metadata) {
+    public void sawMetadata(Map<String, String> metadata) {
         try {
             link = BackLink.fromMetadata(metadata).orElse(null);
         } catch (FormatException damaged) {
@@ -49,18 +49,18 @@ final class Download {
         }
     }
 
-    byte[] bytes() {
+    public byte[] bytes() {
         return stored.get();
     }
 
-    static List<Download> of(List<StoredPart> parts) {
+    public static List<Download> of(List<StoredPart> parts) {
         return IntStream.range(0, parts.size())
                 .mapToObj(i -> new Download(parts.get(i), i))
                 .toList();
     }
 
     /** Sends the requests, and hands over each download once its last request has been answered. */
-    static Task<Unit> all(
+    public static Task<Unit> all(
             List<Download> downloads, List<Request> requests, int concurrency, PartSource.Receiver receiver) {
         return Task.defer(() -> {
             downloads.forEach(download -> download.awaitedRequests.set(0));
@@ -96,7 +96,7 @@ final class Download {
      * The items of a partition keep their part rows side by side, so a pointer that was copied to another item still finds
      * them. But the clean-up follows the back-link, and would delete them with the first item.
      */
-    void requireOwn(String what, Map<String, AttributeValue> row) {
+    public void requireOwn(String what, Map<String, AttributeValue> row) {
         try {
             Optional<BackLink> own =
                     PartRow.linkOf(row).filter(found -> found.key().equals(item));

@@ -3,15 +3,15 @@ package dev.outsize.internal.store;
 import org.jspecify.annotations.Nullable;
 
 /** An array that is allocated when it is first needed. The requests that fill it may share it between threads. */
-final class LazyBytes {
+public final class LazyBytes {
     private final int length;
     private byte @Nullable [] bytes;
 
-    LazyBytes(int length) {
+    public LazyBytes(int length) {
         this.length = length;
     }
 
-    synchronized byte[] get() {
+    public synchronized byte[] get() {
         if (bytes == null) {
             bytes = new byte[length];
         }

@@ -16,14 +16,14 @@ import software.amazon.awssdk.core.SdkBytes;
 public final class ListedPart<A> {
     private final A address;
     private final PartId id;
-    private final List<Piece<A>> data = new ArrayList<>();
-    private final List<Piece<A>> sidecars = new ArrayList<>();
-    private final List<Piece<A>> marks = new ArrayList<>();
+    private final List<StoredUnit<A>> data = new ArrayList<>();
+    private final List<StoredUnit<A>> sidecars = new ArrayList<>();
+    private final List<StoredUnit<A>> marks = new ArrayList<>();
 
     /** The delete markers over its marks, and those over its data and sidecar. */
-    private final List<Piece<A>> markMarkers = new ArrayList<>();
+    private final List<StoredUnit<A>> markMarkers = new ArrayList<>();
 
-    private final List<Piece<A>> dataMarkers = new ArrayList<>();
+    private final List<StoredUnit<A>> dataMarkers = new ArrayList<>();
 
     /** The back-link on which all its rows agree. */
     private @Nullable SdkBytes link;
@@ -41,28 +41,28 @@ public final class ListedPart<A> {
         this.id = id;
     }
 
-    public void add(Entry<A> entry) {
-        Piece<A> piece = entry.piece();
+    public void add(ListedUnit<A> entry) {
+        StoredUnit<A> piece = entry.piece();
         entries++;
-        if (entry.content() instanceof Entry.Data some) {
+        if (entry.content() instanceof ListedUnit.Data some) {
             if (!data.isEmpty() && !Objects.equals(link, some.link())) {
                 doubt = SkipReason.BAD_BACK_LINK;
             }
             data.add(piece);
             link = some.link();
             bytes += piece.bytes();
-        } else if (entry.content() instanceof Entry.Sidecar) {
+        } else if (entry.content() instanceof ListedUnit.Sidecar) {
             sidecars.add(piece);
-        } else if (entry.content() instanceof Entry.Mark mark) {
+        } else if (entry.content() instanceof ListedUnit.Mark mark) {
             marks.add(piece);
             Instant time = mark.time();
             if (time != null && (markedAt == null || time.isAfter(markedAt))) {
                 markedAt = time;
             }
-        } else if (entry.content() instanceof Entry.DeleteMarker marker) {
+        } else if (entry.content() instanceof ListedUnit.DeleteMarker marker) {
             (marker.ofMark() ? markMarkers : dataMarkers).add(piece);
         } else {
-            doubt = ((Entry.Unreadable) entry.content()).reason();
+            doubt = ((ListedUnit.Unreadable) entry.content()).reason();
         }
     }
 
@@ -87,28 +87,28 @@ public final class ListedPart<A> {
         return id;
     }
 
-    public List<Piece<A>> data() {
+    public List<StoredUnit<A>> data() {
         return data;
     }
 
-    public List<Piece<A>> sidecars() {
+    public List<StoredUnit<A>> sidecars() {
         return sidecars;
     }
 
-    public List<Piece<A>> marks() {
+    public List<StoredUnit<A>> marks() {
         return marks;
     }
 
-    public List<Piece<A>> markMarkers() {
+    public List<StoredUnit<A>> markMarkers() {
         return markMarkers;
     }
 
-    public List<Piece<A>> dataMarkers() {
+    public List<StoredUnit<A>> dataMarkers() {
         return dataMarkers;
     }
 
     @Nullable
-    SdkBytes link() {
+    public SdkBytes link() {
         return link;
     }
 

@@ -26,7 +26,7 @@ public record Listing(Shard shard, String home, boolean consistent, double rate,
 
     /** Aims at a second's worth of units in each page, and grows slowly since the next rows may be larger. */
     @Nullable
-    Integer nextLimit(int rows, @Nullable ConsumedCapacity consumed) {
+    public Integer nextLimit(int rows, @Nullable ConsumedCapacity consumed) {
         if (!Double.isFinite(rate)) {
             return null;
         }

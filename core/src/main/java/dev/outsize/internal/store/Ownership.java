@@ -18,19 +18,19 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 public record Ownership(String name, @Nullable TableKeys keys, Homes homes) {
 
     /** The key in a back-link that must name this table, because the part is in a place that tables share. */
-    ItemKey keyInOwn(BackLink link) {
+    public ItemKey keyInOwn(BackLink link) {
         Doubt.unless(link.table().equals(name) && homes.owns(link), SkipReason.OTHER_TABLE);
         return keyIn(link);
     }
 
     /** The key in a back-link, which must be one that an item of this table can have. */
-    ItemKey keyIn(BackLink link) {
+    public ItemKey keyIn(BackLink link) {
 
         Doubt.unless(canHave(link.key()), SkipReason.BAD_BACK_LINK);
         return link.key();
     }
 
-    boolean canHave(ItemKey item) {
+    public boolean canHave(ItemKey item) {
         if (keys == null) {
             return true;
         }

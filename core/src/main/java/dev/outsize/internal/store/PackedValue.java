@@ -6,6 +6,7 @@ import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.FormatException;
 import dev.outsize.internal.format.Pointer;
 import dev.outsize.internal.format.Printable;
+import dev.outsize.internal.format.ValueType;
 import dev.outsize.internal.table.Table;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,9 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /** An envelope in a row that has been read, with enough context to say where a failure is. */
 public record PackedValue(Table table, Map<String, AttributeValue> key, String attribute, Envelope envelope) {
+
+    /** A list of small maps takes about this many times its bytes, as the SDK's objects. */
+    private static final int COLLECTION_GROWTH = 20;
 
     public static PackedValue parse(
             Table table, Map<String, AttributeValue> key, String attribute, AttributeValue value, long maximum) {
@@ -61,6 +65,15 @@ public record PackedValue(Table table, Map<String, AttributeValue> key, String a
     /** Whether the caller gets a handle. A client that does not know the attribute for a blob gets its bytes. */
     public boolean isLazy() {
         return envelope.isBlob() && table.rules().isBlob(attribute);
+    }
+
+    /**
+     * About the heap that the value takes once it is unpacked. Nothing stored says how many objects a collection becomes, so
+     * each is taken to be of small elements.
+     */
+    public long heapBytes() {
+        boolean flat = envelope.type() == ValueType.S || envelope.type() == ValueType.B;
+        return isLazy() ? 0 : envelope.length() * (flat ? 1 : COLLECTION_GROWTH);
     }
 
     public List<StoredPart> parts() {

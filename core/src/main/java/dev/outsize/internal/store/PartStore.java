@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
  * One place where a table keeps parts: its own rows, a parts table or a bucket. Only the subclasses know how parts, marks
  * and notes are named there. A store decides nothing about a part's fate, and never deletes on a writer's behalf.
  *
- * <p>Reads and writes are handed out as lists of requests, so that {@link Stores} can run those of several stores under
+ * <p>Reads and writes are handed out as lists of requests, so that the caller can run those of several stores under
  * one limit.
  *
  * @param <A> a part's address in the store, which compares by value
  */
-public abstract sealed class PartStore<A> implements PartSource permits RowParts, ObjectParts {
+public abstract class PartStore<A> implements PartSource {
 
     /**
      * A page of a listing.
@@ -34,8 +34,8 @@ public abstract sealed class PartStore<A> implements PartSource permits RowParts
      * @param foreign what is on the page under names that Outsize did not make
      * @param rest null on the last page
      */
-    public record Page<A>(
-            List<Entry<A>> entries,
+    public record ListingPage<A>(
+            List<ListedUnit<A>> entries,
             Amount foreign,
             @Nullable Rest<A> rest) {}
 
@@ -45,7 +45,7 @@ public abstract sealed class PartStore<A> implements PartSource permits RowParts
      * @param position where the page ended
      * @param within the address that this is in the middle of, if any. A run cannot resume from there.
      */
-    public record Rest<A>(String position, @Nullable A within, Task<Page<A>> page) {}
+    public record Rest<A>(String position, @Nullable A within, Task<ListingPage<A>> page) {}
 
     /** An unfinished upload that was to become a part, and the request that aborts it. */
     public record Upload(PartId id, Task<Unit> abort) {}
@@ -53,14 +53,18 @@ public abstract sealed class PartStore<A> implements PartSource permits RowParts
     /** A page of unfinished uploads. {@code next} is null on the last. */
     public record Uploads(List<Upload> entries, @Nullable Task<Uploads> next) {}
 
-    final Stores stores;
+    public final StoreAccess access;
 
     /** The table's name or ARN, or the bucket's location. */
-    final String id;
+    protected final String id;
 
-    PartStore(Stores stores, String id) {
-        this.stores = stores;
+    protected PartStore(StoreAccess access, String id) {
+        this.access = access;
         this.id = id;
+    }
+
+    public final String id() {
+        return id;
     }
 
     public abstract Place place();
@@ -85,33 +89,33 @@ public abstract sealed class PartStore<A> implements PartSource permits RowParts
 
     @Override
     public final void requireReachable(StoredPart part) {
-        stores.requireReachable(part);
+        part.requireReachable(access.settings());
     }
 
     @Override
     public final Task<Unit> fetchEach(List<StoredPart> parts, boolean consistent, Receiver receiver) {
         List<Download> downloads = Download.of(parts);
         return Download.all(
-                downloads, reads(downloads, consistent), stores.settings().concurrency(), receiver);
+                downloads, reads(downloads, consistent), access.settings().concurrency(), receiver);
     }
 
-    abstract List<Download.Request> reads(List<Download> downloads, boolean consistent);
+    public abstract List<Download.Request> reads(List<Download> downloads, boolean consistent);
 
     /** Fails unless the part is here, at its full length. */
-    abstract Task<Unit> requireWhole(StoredPart part);
+    public abstract Task<Unit> requireWhole(StoredPart part);
 
     /** The part's back-link, without its data. It is empty if there is no such part. */
-    abstract Task<Optional<BackLink>> backLink(StoredPart part);
+    public abstract Task<Optional<BackLink>> backLink(StoredPart part);
 
     /** The stored bytes that go into each row of a new part, or zero if it has no rows. */
-    abstract int chunk(Table table, BackLink link, PartId partId);
+    public abstract int chunk(Table table, BackLink link, PartId partId);
 
     /** Fails if writing the part here would lose data. */
-    Task<Unit> checkBeforeWriting(NewPart part) {
+    public Task<Unit> checkBeforeWriting(NewPart part) {
         return Task.unit();
     }
 
-    abstract List<Task<Unit>> writes(List<NewPart> parts);
+    public abstract List<Task<Unit>> writes(List<NewPart> parts);
 
     /** Begins a run's listing. It starts at the beginning unless the position is one of its own. */
     public abstract Task<Survey<A>> survey(Listing listing, Ownership owner, @Nullable String position);
@@ -128,10 +132,10 @@ public abstract sealed class PartStore<A> implements PartSource permits RowParts
     public abstract int maxDeletes();
 
     /** About how many write units it takes to delete a piece. */
-    public abstract long unitsToDelete(Piece<A> piece);
+    public abstract long unitsToDelete(StoredUnit<A> piece);
 
     /** Deletes pieces, and gives the failure of each one that was refused. If the task fails, any may be left. */
-    public abstract Task<Map<Piece<A>, RuntimeException>> delete(List<Piece<A>> pieces);
+    public abstract Task<Map<StoredUnit<A>, RuntimeException>> delete(List<StoredUnit<A>> pieces);
 
     /** The first page of the shard's unfinished uploads, if the store can have any. */
     public Optional<Task<Uploads>> uploads(Shard shard) {
@@ -162,7 +166,7 @@ public abstract sealed class PartStore<A> implements PartSource permits RowParts
         return Task.of(false);
     }
 
-    static FormatException lostLink() {
+    public static FormatException lostLink() {
         return FormatException.damaged(UnreadableValueException.Reason.ALTERED_PART, "The part has lost its back-link");
     }
 }

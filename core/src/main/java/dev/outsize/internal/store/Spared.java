@@ -27,14 +27,14 @@ public final class Spared {
     }
 
     /** Whether the erasure keeps the part whose name ends in this id. */
-    boolean keeps(String part) {
+    public boolean keeps(String part) {
         return PartId.parse(part.substring(part.lastIndexOf('/') + 1))
                 .filter(kept)
                 .isPresent();
     }
 
     /** Whether the part must stay. */
-    boolean spares(BackLink link) {
+    public boolean spares(BackLink link) {
         if (homes.owns(link)) {
             return false;
         }

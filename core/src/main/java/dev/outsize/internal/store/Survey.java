@@ -16,7 +16,7 @@ import java.util.Set;
  */
 public interface Survey<A> {
     /** The first page of a listing in which the entries of one address are together. */
-    Task<PartStore.Page<A>> first();
+    Task<PartStore.ListingPage<A>> first();
 
     /** The position after all the entries of an address. */
     String after(A address);

@@ -68,24 +68,24 @@ public final class Batches {
             if (writes.isEmpty()) {
                 return Task.of(new Left<>(writes));
             }
-            Partitions.Turn turn = dynamo.partitions().take(table, partitionKey, writes);
-            if (turn.now.isEmpty()) {
-                return Task.pause(turn.delay).then(waited -> writeUntilRefused(table, partitionKey, writes));
+            Partitions.Portion portion = dynamo.partitions().take(table, partitionKey, writes);
+            if (portion.now.isEmpty()) {
+                return Task.pause(portion.delay).then(waited -> writeUntilRefused(table, partitionKey, writes));
             }
-            return send(table, turn)
+            return send(table, portion)
                     .then(refused -> refused.entries().isEmpty()
-                            ? writeUntilRefused(table, partitionKey, turn.later)
+                            ? writeUntilRefused(table, partitionKey, portion.later)
                             : Task.of(new Left<>(
-                                    Stream.concat(refused.entries().stream(), turn.later.stream())
+                                    Stream.concat(refused.entries().stream(), portion.later.stream())
                                             .toList(),
                                     refused.throttled(),
                                     refused.maxAttempts())));
         });
     }
 
-    private Task<Left<WriteRequest>> send(String table, Partitions.Turn turn) {
+    private Task<Left<WriteRequest>> send(String table, Partitions.Portion portion) {
         BatchWriteItemRequest request = BatchWriteItemRequest.builder()
-                .requestItems(Map.of(table, turn.now))
+                .requestItems(Map.of(table, portion.now))
                 .returnConsumedCapacity(ReturnConsumedCapacity.INDEXES)
                 .build();
         return dynamo.batchWriteItem(dynamo.withPlugin(Throttling.NOT_RETRIED_BY_SDK, request))
@@ -96,7 +96,7 @@ public final class Batches {
                             .toList();
                     dynamo.partitions()
                             .settle(
-                                    turn,
+                                    portion,
                                     refused,
                                     reply.consumedCapacity().stream()
                                             .mapToDouble(Meter::tableShare)
@@ -104,8 +104,8 @@ public final class Batches {
                     return new Left<>(refused);
                 })
                 .recover(DynamoDbException.class, failure -> {
-                    Left<WriteRequest> all = Left.ifThrottled(turn.now, failure, Backoff.HALF_A_MINUTE);
-                    dynamo.partitions().settle(turn, turn.now, 0);
+                    Left<WriteRequest> all = Left.ifThrottled(portion.now, failure, Backoff.HALF_A_MINUTE);
+                    dynamo.partitions().settle(portion, portion.now, 0);
                     return Task.of(all);
                 });
     }

@@ -44,7 +44,7 @@ final class Partitions {
 
     private record Key(String table, AttributeValue partition) {}
 
-    private static final class Pace {
+    private static final class KeyRate {
         double rate = FIRST_RATE;
         /** A delete costs as much as its row is large, which only the replies to earlier deletes can tell. */
         double unitsOfDelete = PORTION;
@@ -63,14 +63,14 @@ final class Partitions {
     }
 
     /** The writes that may go now and those that may not. If none may, {@code delay} says when to ask again. */
-    static final class Turn {
+    static final class Portion {
         final List<WriteRequest> now = new ArrayList<>();
         final List<WriteRequest> later = new ArrayList<>();
         Duration delay = Duration.ofNanos(IDLE_NANOS);
         private final Function<WriteRequest, Key> keyOf;
         private final Map<Key, Double> charged = new HashMap<>();
 
-        private Turn(Function<WriteRequest, Key> keyOf) {
+        private Portion(Function<WriteRequest, Key> keyOf) {
             this.keyOf = keyOf;
         }
 
@@ -80,48 +80,48 @@ final class Partitions {
     }
 
     private final LongSupplier nanoTime;
-    private final Map<Key, Pace> paces = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<Key, KeyRate> paces = new LinkedHashMap<>(16, 0.75f, true);
 
     Partitions(LongSupplier nanoTime) {
         this.nanoTime = nanoTime;
     }
 
     /** Chooses the writes to send now, and charges them to their keys. */
-    synchronized Turn take(String table, String partitionKey, List<WriteRequest> writes) {
+    synchronized Portion take(String table, String partitionKey, List<WriteRequest> writes) {
         String name = TableNames.nameOf(table);
-        Turn turn =
-                new Turn(write -> new Key(name, requireNonNull(attributes(write).get(partitionKey))));
+        Portion portion = new Portion(
+                write -> new Key(name, requireNonNull(attributes(write).get(partitionKey))));
         long now = nanoTime.getAsLong();
-        turn.byKey(writes).forEach((key, own) -> {
-            Pace pace = paceOf(key, now);
-            int count = pace == null ? own.size() : admit(turn, key, pace, own, now);
-            turn.now.addAll(own.subList(0, count));
-            turn.later.addAll(own.subList(count, own.size()));
+        portion.byKey(writes).forEach((key, own) -> {
+            KeyRate pace = paceOf(key, now);
+            int count = pace == null ? own.size() : admit(portion, key, pace, own, now);
+            portion.now.addAll(own.subList(0, count));
+            portion.later.addAll(own.subList(count, own.size()));
         });
-        return turn;
+        return portion;
     }
 
     /**
-     * Learns from the reply to a turn's writes.
+     * Learns from the reply to a portion's writes.
      *
      * @param consumed the write units that the others took, or zero if the reply does not say
      */
-    synchronized void settle(Turn turn, List<WriteRequest> refused, double consumed) {
+    synchronized void settle(Portion portion, List<WriteRequest> refused, double consumed) {
         long now = nanoTime.getAsLong();
-        Map<Key, List<WriteRequest>> refusedByKey = turn.byKey(refused);
-        int accepted = turn.now.size() - refused.size();
+        Map<Key, List<WriteRequest>> refusedByKey = portion.byKey(refused);
+        int accepted = portion.now.size() - refused.size();
         boolean measuresDeletes =
-                consumed > 0 && accepted > 0 && turn.now.stream().allMatch(write -> write.putRequest() == null);
-        turn.byKey(turn.now).forEach((key, sent) -> {
+                consumed > 0 && accepted > 0 && portion.now.stream().allMatch(write -> write.putRequest() == null);
+        portion.byKey(portion.now).forEach((key, sent) -> {
             List<WriteRequest> own = refusedByKey.get(key);
-            Pace pace = own == null ? paces.get(key) : paces.computeIfAbsent(key, first -> new Pace());
+            KeyRate pace = own == null ? paces.get(key) : paces.computeIfAbsent(key, first -> new KeyRate());
             if (pace == null) {
                 return;
             }
             if (measuresDeletes) {
                 pace.unitsOfDelete = Math.max(1, consumed / accepted);
             }
-            Double charged = turn.charged.get(key);
+            Double charged = portion.charged.get(key);
             if (own != null) {
                 // Requests that went out together before there was a pace say nothing against it.
                 if (charged != null) {
@@ -146,12 +146,12 @@ final class Partitions {
         return paces.size();
     }
 
-    private @Nullable Pace paceOf(Key key, long now) {
+    private @Nullable KeyRate paceOf(Key key, long now) {
         return paces.computeIfPresent(key, (same, pace) -> now - pace.freeAt > IDLE_NANOS ? null : pace);
     }
 
     /** Returns how many of one key's writes may go now. */
-    private static int admit(Turn turn, Key key, Pace pace, List<WriteRequest> writes, long now) {
+    private static int admit(Portion portion, Key key, KeyRate pace, List<WriteRequest> writes, long now) {
         int count = 1;
         double units = pace.units(writes.get(0));
         while (count < writes.size() && units + pace.units(writes.get(count)) <= PORTION) {
@@ -160,15 +160,15 @@ final class Partitions {
         if (pace.freeAt - now > 0) {
             // Small portions ask again first, so that a small call does not queue behind a large one.
             long jitter = pace.nanosFor(units * ThreadLocalRandom.current().nextDouble(0.1));
-            turn.delay = Duration.ofNanos(Math.min(turn.delay.toNanos(), pace.freeAt - now + jitter));
+            portion.delay = Duration.ofNanos(Math.min(portion.delay.toNanos(), pace.freeAt - now + jitter));
             return 0;
         }
         pace.freeAt = now + pace.nanosFor(units);
-        turn.charged.put(key, units);
+        portion.charged.put(key, units);
         return count;
     }
 
-    private static double units(Pace pace, List<WriteRequest> writes) {
+    private static double units(KeyRate pace, List<WriteRequest> writes) {
         return writes.stream().mapToDouble(pace::units).sum();
     }
 

@@ -14,7 +14,7 @@ public final class SdkFeatures {
 
     public static final boolean VECTOR_SEARCH = hasClass(MODEL + "SearchVectorsRequest");
     public static final boolean VECTOR_CAPACITY = hasClass(MODEL + "VectorCapacity");
-    public static final boolean BULK_PUTS = hasClass(MODEL + "StartBulkPutItemsRequest");
+
     public static final boolean EXPORT_FILTERS = hasClass(MODEL + "FilterSpecification");
     public static final boolean RETRY_STRATEGIES = hasClass("software.amazon.awssdk.retries.api.RetryStrategy");
     public static final boolean TRANSACTION_RESPONSES =

@@ -44,7 +44,7 @@ record Segmenter(
         Function<List<Segment>, Task<List<Stretch>>> fetch) {
     record Layout(End head, List<Segment> segments, End tail, List<NewPart> parts) {}
 
-    private record Stored(Segment segment, List<NewPart> parts) {}
+    private record Laid(Segment segment, List<NewPart> parts) {}
 
     Task<Layout> layOut(List<Piece> given) {
         List<Piece> pieces = new ArrayList<>(
@@ -56,7 +56,7 @@ record Segmenter(
                                 .then(groups -> Task.each(groups, Task.cores(), this::store))
                                 .map(stored -> new Layout(
                                         head,
-                                        stored.stream().map(Stored::segment).toList(),
+                                        stored.stream().map(Laid::segment).toList(),
                                         tail,
                                         stored.stream()
                                                 .flatMap(each -> each.parts.stream())
@@ -147,16 +147,16 @@ record Segmenter(
                 }));
     }
 
-    private Task<Stored> store(Piece piece) {
+    private Task<Laid> store(Piece piece) {
         Segment kept = piece.segment();
         if (kept != null) {
-            return Task.of(new Stored(kept, List.of()));
+            return Task.of(new Laid(kept, List.of()));
         }
         Stretch content = requireNonNull(piece.content());
         return Task.compute(content::asPayload)
                 .then(payload -> Frames.compress(payload, codec, effort))
                 .then(frames -> newPart.apply(frames, content.hash()))
-                .map(part -> new Stored(
+                .map(part -> new Laid(
                         new Segment(
                                 part.pointer(), content.length(), content.count(), 0, SegmentFinder.anchorOf(content)),
                         List.of(part)));

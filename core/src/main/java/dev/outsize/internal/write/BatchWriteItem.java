@@ -30,8 +30,8 @@ public final class BatchWriteItem {
     /** An entry that goes back to the caller has its parts stored again when it is resubmitted. */
     private static final int RETRIES_WITH_PARTS = 3;
 
-    private record Entry(int index, String table, WriteRequest given, Prepared packed) {
-        boolean isSameAs(Entry other) {
+    private record BatchEntry(int index, String table, WriteRequest given, Prepared packed) {
+        boolean isSameAs(BatchEntry other) {
             return index == other.index;
         }
 
@@ -75,7 +75,7 @@ public final class BatchWriteItem {
                 .then(stored -> new BatchWriteItem(exchange, request, stored)
                         .send(
                                 IntStream.range(0, writes.size())
-                                        .mapToObj(i -> new Entry(
+                                        .mapToObj(i -> new BatchEntry(
                                                 i,
                                                 writes.get(i).table(),
                                                 given.get(i),
@@ -94,8 +94,8 @@ public final class BatchWriteItem {
                 entry.deleteRequest() == null ? Map.of() : entry.deleteRequest().key());
     }
 
-    private Task<BatchWriteItemResponse> send(List<Entry> entries, int attempt) {
-        Map<String, List<WriteRequest>> sent = byTable(entries, Entry::sent);
+    private Task<BatchWriteItemResponse> send(List<BatchEntry> entries, int attempt) {
+        Map<String, List<WriteRequest>> sent = byTable(entries, BatchEntry::sent);
         if (attempt == 0) {
             // A table with no entries makes the batch invalid, which is for DynamoDB to say.
             request.requestItems().forEach(sent::putIfAbsent);
@@ -104,12 +104,12 @@ public final class BatchWriteItem {
                 .requestItems(sent)
                 .returnConsumedCapacity(ReturnConsumedCapacity.INDEXES)
                 .build();
-        return stored.only(entries.stream().map(Entry::index).toList())
+        return stored.only(entries.stream().map(BatchEntry::index).toList())
                 .send(commit, exchange.dynamo::batchWriteItem)
                 .then(reply -> settle(entries, reply, attempt));
     }
 
-    private Task<BatchWriteItemResponse> settle(List<Entry> entries, BatchWriteItemResponse reply, int attempt) {
+    private Task<BatchWriteItemResponse> settle(List<BatchEntry> entries, BatchWriteItemResponse reply, int attempt) {
         exchange.meter.addAll(reply.consumedCapacity());
         reply.itemCollectionMetrics()
                 .forEach((table, sizes) -> collections
@@ -126,7 +126,7 @@ public final class BatchWriteItem {
         });
     }
 
-    private Task<BatchWriteItemResponse> resend(List<Entry> left, BatchWriteItemResponse reply, int attempt) {
+    private Task<BatchWriteItemResponse> resend(List<BatchEntry> left, BatchWriteItemResponse reply, int attempt) {
         if (attempt == RETRIES_WITH_PARTS
                 || left.stream().allMatch(entry -> entry.packed().leasedParts().isEmpty())) {
             return Task.of(response(reply, left));
@@ -141,13 +141,13 @@ public final class BatchWriteItem {
     }
 
     /** A class's keys need not be the table's. Where they do not tell the entries apart, the tables are described. */
-    private Task<List<Entry>> unprocessed(List<Entry> entries, BatchWriteItemResponse reply) {
-        Optional<List<Entry>> matched =
+    private Task<List<BatchEntry>> unprocessed(List<BatchEntry> entries, BatchWriteItemResponse reply) {
+        Optional<List<BatchEntry>> matched =
                 match(entries, reply, entry -> entry.packed().table().keys());
         if (matched.isPresent()) {
             return Task.of(matched.get());
         }
-        List<String> tables = entries.stream().map(Entry::table).distinct().toList();
+        List<String> tables = entries.stream().map(BatchEntry::table).distinct().toList();
         return Task.each(tables, 1, table -> exchange.catalog.describedIfPossible(table, exchange.dynamo))
                 .map(described -> match(
                                 entries,
@@ -161,9 +161,9 @@ public final class BatchWriteItem {
     }
 
     /** The entries that came back, unless these keys pick out more or fewer than did. */
-    private Optional<List<Entry>> match(
-            List<Entry> entries, BatchWriteItemResponse reply, Function<Entry, TableKeys> keys) {
-        List<Entry> left = entries.stream()
+    private Optional<List<BatchEntry>> match(
+            List<BatchEntry> entries, BatchWriteItemResponse reply, Function<BatchEntry, TableKeys> keys) {
+        List<BatchEntry> left = entries.stream()
                 .filter(entry -> isUnprocessed(entry, keys.apply(entry), reply))
                 .toList();
         int returned =
@@ -171,7 +171,7 @@ public final class BatchWriteItem {
         return left.size() == returned ? Optional.of(left) : Optional.empty();
     }
 
-    private boolean isUnprocessed(Entry entry, TableKeys keys, BatchWriteItemResponse reply) {
+    private boolean isUnprocessed(BatchEntry entry, TableKeys keys, BatchWriteItemResponse reply) {
         Map<String, AttributeValue> own = entry.packed().given().attributes();
         return TableNames.entryFor(entry.table(), request.requestItems().keySet(), reply.unprocessedItems())
                 .orElse(List.of())
@@ -185,17 +185,18 @@ public final class BatchWriteItem {
         return !keys.isWellFormed(a) || !keys.isWellFormed(b) || keys.keyOf(a).equals(keys.keyOf(b));
     }
 
-    private BatchWriteItemResponse response(BatchWriteItemResponse last, List<Entry> left) {
+    private BatchWriteItemResponse response(BatchWriteItemResponse last, List<BatchEntry> left) {
         return last.toBuilder()
-                .unprocessedItems(left.isEmpty() ? last.unprocessedItems() : byTable(left, Entry::given))
+                .unprocessedItems(left.isEmpty() ? last.unprocessedItems() : byTable(left, BatchEntry::given))
                 .itemCollectionMetrics(collections.isEmpty() ? last.itemCollectionMetrics() : collections)
                 .consumedCapacity(exchange.meter.perTable(request.returnConsumedCapacity()))
                 .build();
     }
 
-    private static Map<String, List<WriteRequest>> byTable(List<Entry> entries, Function<Entry, WriteRequest> form) {
+    private static Map<String, List<WriteRequest>> byTable(
+            List<BatchEntry> entries, Function<BatchEntry, WriteRequest> form) {
         return entries.stream()
                 .collect(Collectors.groupingBy(
-                        Entry::table, LinkedHashMap::new, Collectors.mapping(form, Collectors.toList())));
+                        BatchEntry::table, LinkedHashMap::new, Collectors.mapping(form, Collectors.toList())));
     }
 }

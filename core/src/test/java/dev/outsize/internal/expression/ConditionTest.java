@@ -5,9 +5,7 @@ import static dev.outsize.internal.expression.Samples.PLACEHOLDERS;
 import static dev.outsize.internal.expression.Samples.assertInvalid;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -147,16 +145,6 @@ class ConditionTest {
         """)
     void plainAttributesCanSettleTheAnswer(String condition, Evaluator.Truth truth) {
         assertThat(item.judge(checked(condition), Set.of("s"))).isEqualTo(truth);
-    }
-
-    @Test
-    void theCacheKeepsWhatIsInUseAndNoMoreThanItsBound() {
-        AtomicInteger parses = new AtomicInteger();
-        ParseCache<Integer> cache = new ParseCache<>(text -> parses.incrementAndGet());
-
-        assertThat(List.of(cache.get("a"), cache.get("a"))).containsExactly(1, 1);
-        cache.get("b".repeat(ParseCache.MAX_CHARACTERS));
-        assertThat(cache.get("a")).isEqualTo(3);
     }
 
     private static Condition checked(String text) {

@@ -20,7 +20,7 @@ class PartitionsTest {
     @Test
     void aKeyThatWasNeverRefusedHasNoPaceAndNoState() {
         for (int i = 0; i < 100; i++) {
-            Partitions.Turn turn = take("a", 25);
+            Partitions.Portion turn = take("a", 25);
             assertThat(turn.now).hasSize(25);
             partitions.settle(turn, List.of(), 0);
         }
@@ -71,11 +71,11 @@ class PartitionsTest {
     }
 
     private void refuse(String key) {
-        Partitions.Turn turn = take(key, 1);
+        Partitions.Portion turn = take(key, 1);
         partitions.settle(turn, turn.now, 0);
     }
 
-    private Partitions.Turn take(String key, int rows) {
+    private Partitions.Portion take(String key, int rows) {
         WriteRequest row = WriteRequest.builder()
                 .putRequest(put -> put.item(Map.of("id", AttributeValue.fromS(key), "data", DATA)))
                 .build();

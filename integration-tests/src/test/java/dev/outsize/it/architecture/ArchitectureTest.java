@@ -44,6 +44,7 @@ class ArchitectureTest {
             "foreign alarm job",
             "value",
             "blob plan",
+            "parts",
             "store",
             "expression",
             "table",
@@ -115,14 +116,15 @@ class ArchitectureTest {
                 .resideInAnyPackage("..internal.format", "..internal.plan", "..internal.expression")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("..internal.transport", "..internal.store")
+                .resideInAnyPackage("..internal.transport", "..internal.store..")
                 .check(LIBRARY);
     }
 
     @Test
     void onlyTheStoresKnowWhereAPartLives() {
         noClasses()
-                .that(resideInAPackage(INTERNAL).and(resideOutsideOfPackages("..internal.store", "..internal.format")))
+                .that(resideInAPackage(INTERNAL)
+                        .and(resideOutsideOfPackages("..internal.store..", "..internal.parts", "..internal.format")))
                 .should()
                 .dependOnClassesThat(belongToAnyOf(ObjectNames.class, Marks.class))
                 .orShould()
@@ -135,7 +137,8 @@ class ArchitectureTest {
     void onlyTheStoresSendRequestsToTheBucket() {
         noClasses()
                 .that(resideInAPackage(INTERNAL)
-                        .and(resideOutsideOfPackages("..internal.store", "..internal.transport", "..internal.foreign")))
+                        .and(resideOutsideOfPackages(
+                                "..internal.store..", "..internal.transport", "..internal.foreign")))
                 .should()
                 .callMethodWhere(target(owner(equivalentTo(Bucket.class).or(equivalentTo(BlobBucket.class)))))
                 .check(LIBRARY);
@@ -143,12 +146,14 @@ class ArchitectureTest {
 
     @Test
     void jobsFindAValuesPartsWithoutAskingWhatKindOfBodyItHas() {
-        assertThat(
-                        LIBRARY
-                                .that(resideInAnyPackage(
-                                        "..internal.cleanup", "..internal.maintenance", "..internal.store"))
-                                .stream()
-                                .flatMap(type -> type.getInstanceofChecks().stream()))
+        assertThat(LIBRARY
+                        .that(resideInAnyPackage(
+                                "..internal.cleanup",
+                                "..internal.maintenance",
+                                "..internal.store..",
+                                "..internal.parts"))
+                        .stream()
+                        .flatMap(type -> type.getInstanceofChecks().stream()))
                 .isNotEmpty()
                 .noneMatch(check -> check.getRawType().isAssignableTo(Envelope.Body.class));
     }
