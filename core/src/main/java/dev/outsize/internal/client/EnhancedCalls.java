@@ -135,6 +135,7 @@ public final class EnhancedCalls implements DynamoDbClient {
         decorator().close();
     }
 
+    @SuppressWarnings("TypeParameterUnusedInFormals") // Each caller is the operation whose response this is.
     private <R> R run(DynamoDbRequest request) {
         return engine.settings().runner().run(Routes.<R>call(engine, request));
     }
