@@ -75,8 +75,7 @@ record Preparer(Exchange exchange, ValueWriter writer, WriteExpressions write) i
             return readsFirst(basis) ? afterReading(basis) : pack(basis, null);
         }
         // Memory may be out of date, so only the row itself can fail a write. Nor may memory be the source of a new
-        // part: the list
-        // may have been erased since, and the part would store its elements again.
+        // part: the list may have been erased since, and the part would store its elements again.
         return Task.defer(() -> evaluate(remembered, true))
                 .then(evaluation -> evaluation.succeeds()
                         ? pack(basis, evaluation).map(Optional::of)

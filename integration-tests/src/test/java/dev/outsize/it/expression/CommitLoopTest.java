@@ -245,4 +245,20 @@ class CommitLoopTest {
                         .toList())
                 .build();
     }
+
+
+    @Test
+    void aFilterNearDynamoDbsLimitGoesOutWithinIt() {
+        Rig scanned = new Rig();
+        DynamoDbClient client = scanned.client(Rule.split());
+        scanned.put(client, Data.item("v", Data.noise(20_000)));
+        scanned.put(client, Data.item(Data.key("b", "1"), "v", Data.noise(30_000)));
+        String start = "size(v) = :size AND attribute_not_exists(";
+        String filter = start + "x".repeat(4_089 - start.length()) + ")";
+
+        // The test kit's client fails any request that is over a limit.
+        assertThat(client.scan(scan -> scan.tableName(scanned.table).filterExpression(filter).expressionAttributeValues(Map.of(":size", AttributeValue.fromN("30000")))).items())
+            .singleElement().satisfies(item -> assertThat(item).containsEntry("v", Data.noise(30_000)));
+    }
+
 }

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
+import software.amazon.awssdk.services.dynamodb.model.TransactWriteItem;
 import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
 
 /**
@@ -28,6 +29,9 @@ final class Appends {
     static final String TO_PARTS = "append to a list in parts";
     static final String IN_ROW = "append to a list in the row";
 
+    static final String TRANSACTION = "transaction of two appends";
+
+    private static final String BOTH = ".both";
     private static final String PADDING = "-".repeat(2_000);
 
     private record Ledger(String attribute, Map<String, AttributeValue> key, AppendHistory history) {}
@@ -97,12 +101,56 @@ final class Appends {
         });
     }
 
+    /** Appends the same elements to both lists, or to neither. */
+    Operation transact(Application writer) {
+        List<String> elements = List.of(step.getAsLong() + BOTH);
+        List<AppendHistory.Append> both = ledgers.stream()
+                .map(ledger -> ledger.history.begin(elements, step.getAsLong()))
+                .toList();
+        List<TransactWriteItem> actions = ledgers.stream()
+                .map(ledger -> request(ledger, elements, null))
+                .map(request -> TransactWriteItem.builder()
+                        .update(update -> update.tableName(request.tableName())
+                                .key(request.key())
+                                .updateExpression(request.updateExpression())
+                                .expressionAttributeNames(request.expressionAttributeNames())
+                                .expressionAttributeValues(request.expressionAttributeValues()))
+                        .build())
+                .toList();
+        String token = Long.toHexString(random.nextLong());
+        return new Operation(TRANSACTION, () -> {
+            try {
+                writer.dynamoDb()
+                        .transactWriteItems(
+                                write -> write.transactItems(actions).clientRequestToken(token));
+            } catch (WriteOutcomeUnknownException unknown) {
+                throw unknown;
+            } catch (SdkException failure) {
+                both.forEach(AppendHistory.Append::fail);
+                throw failure;
+            }
+            return () -> {
+                both.forEach(append -> append.confirm(step.getAsLong()));
+                tally.count("succeeded: " + TRANSACTION);
+            };
+        });
+    }
+
     Operation read(Application reader) {
         return read(reader, anyLedger());
     }
 
     void checkEveryList() {
         ledgers.forEach(ledger -> read(deployment.direct, ledger).call().get().run());
+        assertThat(ledgers.stream()
+                        .map(ledger -> list(ledger).stream()
+                                .skip(1)
+                                .map(AttributeValue::s)
+                                .filter(element -> element.endsWith(BOTH))
+                                .toList())
+                        .distinct())
+                .as("what transactions have added to each list")
+                .hasSize(1);
     }
 
     private UpdateItemRequest request(Ledger ledger, List<String> elements, Integer size) {

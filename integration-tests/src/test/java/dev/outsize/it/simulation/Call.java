@@ -23,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
+import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
 
 /** An operation that is under way on a thread of its own, and the faults that its requests meet. */
 final class Call {
@@ -104,15 +105,17 @@ final class Call {
             Throwable failure = wrapped.getCause();
             trace.add("The call from step " + firstStep + " fails with "
                     + failure.getClass().getSimpleName());
-            boolean refused = (failure instanceof ConditionalCheckFailedException
-                            && operation.name().equals("conditional put"))
-                    || (failure instanceof LeaseExpiredException
-                            && !deployment.clock.instant().isBefore(start.plus(Deployment.LEASE)))
-                    || (failure instanceof UnreadableValueException unreadable
-                            && unreadable.reason() == UnreadableValueException.Reason.MISSING_PART
-                            && !operation
-                                    .blobRead()
-                                    .isAfter(deployment.clock.instant().minus(deployment.retention)));
+            boolean refused =
+                    (failure instanceof DynamoDbException && operation.name().equals(Turnstile.TRANSACTION))
+                            || (failure instanceof ConditionalCheckFailedException
+                                    && operation.name().equals("conditional put"))
+                            || (failure instanceof LeaseExpiredException
+                                    && !deployment.clock.instant().isBefore(start.plus(Deployment.LEASE)))
+                            || (failure instanceof UnreadableValueException unreadable
+                                    && unreadable.reason() == UnreadableValueException.Reason.MISSING_PART
+                                    && !operation
+                                            .blobRead()
+                                            .isAfter(deployment.clock.instant().minus(deployment.retention)));
             boolean cutOff =
                     disturbed && failure instanceof SdkException && !(failure instanceof UnreadableValueException);
             if (!refused && !cutOff) {
@@ -162,10 +165,9 @@ final class Call {
         Fault fault = switch (random.nextInt(12)) {
             case 0, 1 -> Fault.dropRequest();
             case 2, 3, 4 -> Fault.dropReply();
-            // Neither the SDK nor a value in the row would tell of a repeat.
-            case 5, 6 -> {
+ case 5, 6 -> {
                 repeatedEdit |= operation.edits() && Line.isCommit(request);
-                yield operation.name().equals(Appends.IN_ROW) ? Fault.dropReply() : Fault.repeat();
+                yield Fault.repeat();
             }
             case 7, 8 -> Fault.landLate(gate(request, false));
             case 9 -> Fault.throttle();

@@ -28,6 +28,9 @@ record Operation(
 
     /** Whether it reads a packed value and then commits under a pin. */
     boolean edits() {
-        return name.equals(Appends.TO_PARTS) || name.equals(Appends.IN_ROW) || name.startsWith("list edit");
+        return name.equals(Appends.TO_PARTS)
+                || name.equals(Appends.IN_ROW)
+                || name.equals(Appends.TRANSACTION)
+                || name.startsWith("list edit");
     }
 }

@@ -33,6 +33,7 @@ final class Simulation {
     record Actor(Role role, Line line) {}
 
     private final long seed;
+    private final boolean transactions;
     private final Random random;
     private final Deployment deployment;
     private final Workload workload;
@@ -53,7 +54,8 @@ final class Simulation {
      * Twelve seeds in a row cover every place with every retention, and both formats of the second attribute. Sixty cover
      * each of those with and without the parts index.
      */
-    Simulation(long seed, LocalServers servers, List<Actor> cast, Executor threads, Tally tally) {
+    Simulation(long seed, LocalServers servers, List<Actor> cast, Executor threads, Tally tally, boolean transactions) {
+        this.transactions = transactions;
         this.seed = seed;
         this.threads = threads;
         this.tally = tally;
@@ -67,6 +69,9 @@ final class Simulation {
                 random.nextLong());
         workload = new Workload(deployment, random, () -> step, tally);
         reuses = new Reuses(deployment);
+        if (transactions) {
+            Turnstile.create(deployment);
+        }
         cast.forEach(actor -> actors.put(
                 actor,
                 actor.role() == Role.JOB
@@ -143,7 +148,10 @@ final class Simulation {
         Application application = actors.get(actor);
         Operation operation = switch (actor.role()) {
             case WRITER ->
-                switch (random.nextInt(6)) {
+                switch (random.nextInt(transactions ? 20 : 6)) {
+                    case 6, 7, 8, 9, 10, 11, 12 -> workload.transact(application);
+                    case 13, 14 -> appends.transact(editors.get(actor).get(Editor.RULE));
+                    case 15, 16, 17, 18, 19 -> Turnstile.turn(application, random.nextBoolean());
                     case 0 -> appends.append(editors.get(actor));
                     case 1, 2 -> lists.edit(application, editors.get(actor).get(Editor.RULE));
                     default -> workload.write(application);

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -49,6 +48,12 @@ class SimulationTest {
             "succeeded: " + Reuses.OF_A_BLOB,
             "succeeded: " + Reuses.OF_REMOVED_PARTS);
 
+    private static final List<String> TRANSACTION_EVENTS = List.of(
+            "succeeded: " + Turnstile.TRANSACTION,
+            "succeeded: " + Appends.TRANSACTION,
+            "succeeded: transaction of two writes",
+            "parts deleted");
+
     /** A short run can miss a rare event. It then goes on until it has met it. */
     private static final int MAX_EXTRA_ROUNDS = 20;
 
@@ -58,8 +63,7 @@ class SimulationTest {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Tally tally = new Tally();
 
-    @BeforeEach
-    void connect(LocalServers servers) {
+    private void connect(LocalServers servers) {
         for (Role role : List.of(WRITER, WRITER, WRITER, WRITER, READER, READER, READER, JOB, JOB)) {
             cast.add(new Actor(role, new Line(servers, cast.size() % 2 == 1)));
         }
@@ -73,27 +77,37 @@ class SimulationTest {
 
     @Test
     void noReadIsTornNoWriteIsLostAndNoOrphanIsLeft(LocalServers servers) throws InterruptedException {
+        simulate(servers, false, EVENTS);
+    }
+
+    @Test
+    void transactionsKeepThosePromisesToo() throws InterruptedException {
+        simulate(LocalServers.sharedFull(), true, TRANSACTION_EVENTS);
+    }
+
+    private void simulate(LocalServers servers, boolean transactions, List<String> events) throws InterruptedException {
+        connect(servers);
         try {
-            for (int round = 0; round < ROUNDS + (missing(tally).isEmpty() ? 0 : MAX_EXTRA_ROUNDS); round++) {
+            for (int round = 0; round < ROUNDS + (missing(events).isEmpty() ? 0 : MAX_EXTRA_ROUNDS); round++) {
                 long seed = SEED + round;
-                Trace trace = new Simulation(seed, servers, cast, threads, tally).run(OPERATIONS);
+                Trace trace = new Simulation(seed, servers, cast, threads, tally, transactions).run(OPERATIONS);
                 System.out.println("Seed " + seed + " passed, with trace " + trace.fingerprint()
                         + ". Operations so far: " + tally.of("operations")
-                        + (missing(tally).isEmpty() ? "" : ". Still to meet: " + missing(tally)));
+                        + (missing(events).isEmpty() ? "" : ". Still to meet: " + missing(events)));
             }
         } finally {
             System.out.print(tally);
         }
-
-        assertThat(missing(tally)).as("events that never happened").isEmpty();
+        assertThat(missing(events)).as("events that never happened").isEmpty();
     }
 
     /** Three seeds in a row cover every place. More follow if those had no job or no call with several requests. */
     @Test
     void aSeedReplaysExactly(LocalServers servers) throws InterruptedException {
+        connect(servers);
         for (long seed = 0; seed < Place.values().length + (metEnoughToReplay() ? 0 : MAX_EXTRA_ROUNDS); seed++) {
-            Trace first = new Simulation(seed, servers, cast, threads, tally).run(REPLAYED_OPERATIONS);
-            Trace second = new Simulation(seed, servers, cast, threads, tally).run(REPLAYED_OPERATIONS);
+            Trace first = new Simulation(seed, servers, cast, threads, tally, false).run(REPLAYED_OPERATIONS);
+            Trace second = new Simulation(seed, servers, cast, threads, tally, false).run(REPLAYED_OPERATIONS);
 
             second.assertRepeats(first, seed);
         }
@@ -105,7 +119,7 @@ class SimulationTest {
         return tally.of(Interleaver.SEVERAL) > 0 && tally.of("parts deleted") + tally.of("parts marked") > 0;
     }
 
-    private static List<String> missing(Tally tally) {
-        return EVENTS.stream().filter(event -> tally.of(event) == 0).toList();
+    private List<String> missing(List<String> events) {
+        return events.stream().filter(event -> tally.of(event) == 0).toList();
     }
 }

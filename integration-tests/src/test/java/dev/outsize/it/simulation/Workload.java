@@ -20,6 +20,7 @@ import java.util.function.Supplier;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
+import software.amazon.awssdk.services.dynamodb.model.TransactWriteItem;
 import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.WriteRequest;
 
@@ -57,6 +58,57 @@ final class Workload {
             case 8, 9 -> putBack(writer, key);
             default -> get(writer, key);
         };
+    }
+
+    /**
+     * A put of one item, together with either a write of another or an edit of the turnstile. Rivals make that edit
+     * valid and invalid in turn, so a transaction that the client expects to fail may find that it no longer would.
+     */
+    Operation transact(Application writer) {
+        int number = random.nextInt(ITEMS);
+        Map<String, AttributeValue> key = Deployment.key(number);
+        Map<String, AttributeValue> item = newItem(writer, key);
+        List<History.Write> writes = begin(writer, key, item, deployment.large());
+        List<TransactWriteItem> actions = new ArrayList<>(List.of(putAction(item)));
+        Instant blobRead = handles.readAt(item);
+        boolean turnstile = random.nextInt(3) > 0;
+        if (turnstile) {
+            actions.add(Turnstile.edit(deployment));
+        } else {
+            Map<String, AttributeValue> otherKey = Deployment.key((number + 1) % ITEMS);
+            Map<String, AttributeValue> other = random.nextInt(3) == 0 ? Map.of() : newItem(writer, otherKey);
+            writes.addAll(begin(writer, otherKey, other, deployment.large()));
+            blobRead = Collections.min(List.of(blobRead, handles.readAt(other)));
+            actions.add(
+                    other.isEmpty()
+                            ? TransactWriteItem.builder()
+                                    .delete(delete ->
+                                            delete.tableName(deployment.table).key(otherKey))
+                                    .build()
+                            : putAction(other));
+        }
+        Collections.shuffle(actions, random);
+        String token = Long.toHexString(random.nextLong());
+        String name = turnstile ? Turnstile.TRANSACTION : "transaction of two writes";
+        return new Operation(
+                name,
+                () -> {
+                    writer.dynamoDb()
+                            .transactWriteItems(
+                                    write -> write.transactItems(actions).clientRequestToken(token));
+                    return () -> {
+                        confirm(writes);
+                        tally.count("succeeded: " + name);
+                    };
+                },
+                writes,
+                blobRead);
+    }
+
+    private TransactWriteItem putAction(Map<String, AttributeValue> item) {
+        return TransactWriteItem.builder()
+                .put(put -> put.tableName(deployment.table).item(item))
+                .build();
     }
 
     Operation read(Application reader) {

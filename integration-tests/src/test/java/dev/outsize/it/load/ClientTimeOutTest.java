@@ -1,0 +1,45 @@
+package dev.outsize.it.load;
+
+import static dev.outsize.it.Data.item;
+import static dev.outsize.it.Data.noise;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+/** Without the time-out, these calls would go on for half a minute or more, which the tests' own limit would notice. */
+@Timeout(value = 20, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ClientTimeOutTest {
+    private final Rig rig = new Rig();
+    private final FaultProxy proxy = FaultProxy.forDynamoDb(Rig.SERVERS);
+
+    @AfterEach
+    void close() {
+        proxy.close();
+    }
+
+    private <B extends AwsClientBuilder<B, ?>> B timed(B builder) {
+        return proxy.configure(builder).overrideConfiguration(client -> client.apiCallTimeout(Duration.ofSeconds(2)));
+    }
+
+    @Test
+    void itEndsAWriteWhosePartRowsAreThrottled() {
+        proxy.always("BatchWriteItem", Fault.throttle());
+        try (DynamoDbClient sdk = timed(DynamoDbClient.builder()).build()) {
+            DynamoDbClient client = OutsizeClient.builder().dynamoDbClient(sdk).table(rig.table, table -> table.rule("v", Rule.split())).build().dynamoDbClient();
+
+            assertThatThrownBy(() -> rig.put(client, item("v", noise(900_000)))).isInstanceOf(ApiCallTimeoutException.class);
+        }
+        rig.assertNothingWritten();
+    }
+
+    @Test
+    void itEndsAnAsyncReadWhosePartRowsNeverCome() {
+        rig.put(rig.client(Rule.split()), item("v", noise(900_000)));
+        proxy.always("BatchGetItem", Fault.unprocessed(entry -> true));
+        try (DynamoDbAsyncClient sdk = timed(DynamoDbAsyncClient.builder()).build()) {
+            DynamoDbAsyncClient client = OutsizeAsyncClient.builder().dynamoDbClient(sdk).build().dynamoDbAsyncClient();
+
+            assertThatThrownBy(() -> client.getItem(get -> get.tableName(rig.table).key(Data.key("a", "1"))).join()).hasCauseInstanceOf(ApiCallTimeoutException.class);
+        }
+        assertThat(proxy.requests("BatchGetItem")).hasSizeGreaterThan(1);
+    }
+}
