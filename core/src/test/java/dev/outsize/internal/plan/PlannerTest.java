@@ -60,6 +60,7 @@ class PlannerTest {
     private final Map<String, AttributeValue> item = new HashMap<>();
     private final Map<String, Packing> rules = new HashMap<>();
     private Bucket bucket = UNTOUCHED;
+    private int rowTarget = ROW_TARGET;
     private Planner.Room room = Planner.Room.AS_IT_APPEARS;
 
     @ParameterizedTest
@@ -93,7 +94,8 @@ class PlannerTest {
     @ParameterizedTest
     @CsvSource({"-1,PLAIN", "0,PLAIN", "1,OFFLOADED"})
     void aLargeValueLeavesOnceTheRowPassesItsTarget(int over, Tier tier) {
-        put("a", LARGE, noise(ROW_TARGET - 1 + over));
+        rowTarget = 100_000;
+        put("a", LARGE, noise(rowTarget - 1 + over));
         assertThat(tier("a")).isEqualTo(tier);
     }
 
@@ -283,7 +285,7 @@ class PlannerTest {
     private Table table() {
         Rules all = new Rules(rules, null, Map.of("indexed", "an index key"), Set.of(), Set.of());
         TableOptions options =
-                new TableOptions(all, List.of(), ROW_TARGET, 256 * 1024, null, false, false, Set.of(), Map.of());
+                new TableOptions(all, List.of(), rowTarget, 256 * 1024, null, false, false, Set.of(), Map.of());
         return new DeclaredTable(
                 "items", "items", new TableKeys("pk", ScalarAttributeType.B, null, null), all, options);
     }

@@ -13,6 +13,7 @@ import dev.outsize.ItemTooLargeException;
 import dev.outsize.Rule;
 import dev.outsize.TableSettings;
 import dev.outsize.WriteOutcomeUnknownException;
+import dev.outsize.it.Data;
 import dev.outsize.it.Rig;
 import dev.outsize.testkit.Fault;
 import dev.outsize.testkit.LocalServers;
@@ -246,7 +247,6 @@ class CommitLoopTest {
                 .build();
     }
 
-
     @Test
     void aFilterNearDynamoDbsLimitGoesOutWithinIt() {
         Rig scanned = new Rig();
@@ -257,8 +257,11 @@ class CommitLoopTest {
         String filter = start + "x".repeat(4_089 - start.length()) + ")";
 
         // The test kit's client fails any request that is over a limit.
-        assertThat(client.scan(scan -> scan.tableName(scanned.table).filterExpression(filter).expressionAttributeValues(Map.of(":size", AttributeValue.fromN("30000")))).items())
-            .singleElement().satisfies(item -> assertThat(item).containsEntry("v", Data.noise(30_000)));
+        assertThat(client.scan(scan -> scan.tableName(scanned.table)
+                                .filterExpression(filter)
+                                .expressionAttributeValues(Map.of(":size", AttributeValue.fromN("30000"))))
+                        .items())
+                .singleElement()
+                .satisfies(item -> assertThat(item).containsEntry("v", Data.noise(30_000)));
     }
-
 }

@@ -5,6 +5,22 @@ import static dev.outsize.it.Data.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.outsize.OutsizeAsyncClient;
+import dev.outsize.OutsizeClient;
+import dev.outsize.Rule;
+import dev.outsize.it.Data;
+import dev.outsize.it.Rig;
+import dev.outsize.testkit.Fault;
+import dev.outsize.testkit.FaultProxy;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
+import software.amazon.awssdk.core.exception.ApiCallTimeoutException;
+import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+
 /** Without the time-out, these calls would go on for half a minute or more, which the tests' own limit would notice. */
 @Timeout(value = 20, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ClientTimeOutTest {
@@ -24,9 +40,14 @@ class ClientTimeOutTest {
     void itEndsAWriteWhosePartRowsAreThrottled() {
         proxy.always("BatchWriteItem", Fault.throttle());
         try (DynamoDbClient sdk = timed(DynamoDbClient.builder()).build()) {
-            DynamoDbClient client = OutsizeClient.builder().dynamoDbClient(sdk).table(rig.table, table -> table.rule("v", Rule.split())).build().dynamoDbClient();
+            DynamoDbClient client = OutsizeClient.builder()
+                    .dynamoDbClient(sdk)
+                    .table(rig.table, table -> table.rule("v", Rule.split()))
+                    .build()
+                    .dynamoDbClient();
 
-            assertThatThrownBy(() -> rig.put(client, item("v", noise(900_000)))).isInstanceOf(ApiCallTimeoutException.class);
+            assertThatThrownBy(() -> rig.put(client, item("v", noise(900_000))))
+                    .isInstanceOf(ApiCallTimeoutException.class);
         }
         rig.assertNothingWritten();
     }
@@ -36,9 +57,13 @@ class ClientTimeOutTest {
         rig.put(rig.client(Rule.split()), item("v", noise(900_000)));
         proxy.always("BatchGetItem", Fault.unprocessed(entry -> true));
         try (DynamoDbAsyncClient sdk = timed(DynamoDbAsyncClient.builder()).build()) {
-            DynamoDbAsyncClient client = OutsizeAsyncClient.builder().dynamoDbClient(sdk).build().dynamoDbAsyncClient();
+            DynamoDbAsyncClient client =
+                    OutsizeAsyncClient.builder().dynamoDbClient(sdk).build().dynamoDbAsyncClient();
 
-            assertThatThrownBy(() -> client.getItem(get -> get.tableName(rig.table).key(Data.key("a", "1"))).join()).hasCauseInstanceOf(ApiCallTimeoutException.class);
+            assertThatThrownBy(() -> client.getItem(
+                                    get -> get.tableName(rig.table).key(Data.key("a", "1")))
+                            .join())
+                    .hasCauseInstanceOf(ApiCallTimeoutException.class);
         }
         assertThat(proxy.requests("BatchGetItem")).hasSizeGreaterThan(1);
     }

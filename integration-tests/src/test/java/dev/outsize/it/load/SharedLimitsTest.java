@@ -155,7 +155,6 @@ class SharedLimitsTest {
         }
     }
 
-
     @ParameterizedTest
     @CsvSource({"1, 1, true", "1600000, 3, true", "1, 1, false", "1600000, 3, false"})
     void readsShareAMemoryBudgetAndSoDoWrites(long budget, int fitting, boolean reads) {
@@ -163,9 +162,13 @@ class SharedLimitsTest {
         rig.put(sync().build().dynamoDbClient(), item(0, LARGE));
         s3.inject(request -> SLOW);
 
-        List<Boolean> right = together(10, n -> reads
-            ? client.getItem(get -> get.tableName(rig.table).key(key("a", "0"))).thenApply(reply -> LARGE.equals(reply.item().get("v")))
-            : client.putItem(put -> put.tableName(rig.table).item(item(n, LARGE))).thenApply(reply -> !reply.hasAttributes()));
+        List<Boolean> right = together(
+                10,
+                n -> reads
+                        ? client.getItem(get -> get.tableName(rig.table).key(key("a", "0")))
+                                .thenApply(reply -> LARGE.equals(reply.item().get("v")))
+                        : client.putItem(put -> put.tableName(rig.table).item(item(n, LARGE)))
+                                .thenApply(reply -> !reply.hasAttributes()));
 
         assertThat(right).containsOnly(true);
         assertThat(s3.mostInFlight()).isBetween(1, fitting);
@@ -177,17 +180,20 @@ class SharedLimitsTest {
         DynamoDbAsyncClient client = async().maxBytesInFlight(4_000_000).build().dynamoDbAsyncClient();
         Gate gate = new Gate();
         s3.once("PutObject", Fault.hold(gate));
-        CompletableFuture<?> stalled = client.putItem(put -> put.tableName(rig.table).item(item(1, noise(5_000_000))));
+        CompletableFuture<?> stalled =
+                client.putItem(put -> put.tableName(rig.table).item(item(1, noise(5_000_000))));
         gate.awaitArrival();
 
         client.putItem(put -> put.tableName(rig.table).item(item(0, LARGE))).join();
-        assertThat(client.getItem(get -> get.tableName(rig.table).key(key("a", "0"))).join().item()).containsEntry("v", LARGE);
+        assertThat(client.getItem(get -> get.tableName(rig.table).key(key("a", "0")))
+                        .join()
+                        .item())
+                .containsEntry("v", LARGE);
 
         assertThat(stalled).isNotDone();
         gate.release();
         stalled.join();
     }
-
 
     @Test
     @Timeout(value = 15, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)

@@ -165,7 +165,7 @@ final class Call {
         Fault fault = switch (random.nextInt(12)) {
             case 0, 1 -> Fault.dropRequest();
             case 2, 3, 4 -> Fault.dropReply();
- case 5, 6 -> {
+            case 5, 6 -> {
                 repeatedEdit |= operation.edits() && Line.isCommit(request);
                 yield Fault.repeat();
             }

@@ -14,8 +14,9 @@ import java.util.regex.Pattern;
 /** What happened in a round, in order: each operation, request, fault and outcome. One seed always gives one trace. */
 final class Trace {
     private static final Pattern WORD = Pattern.compile("[^\\s\"{}\\[\\],]+");
-    /** The bucket's name, the SDK's tokens and a table's id differ every time, and decide nothing. */
-    private static final Pattern INCIDENTAL = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{8,12}");
+    /** The bucket's name, the SDK's tokens, and a table's id and age differ every time, and decide nothing. */
+    private static final Pattern INCIDENTAL =
+            Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{8,12}|created=\\d+");
 
     private final List<String> events = Collections.synchronizedList(new ArrayList<>());
 

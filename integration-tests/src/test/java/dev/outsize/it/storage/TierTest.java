@@ -65,14 +65,14 @@ class TierTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"307199,PLAIN,PLAIN", "307200,PLAIN,PLAIN", "307201,OBJECT,PART_ROWS"})
+    @CsvSource({"199999,PLAIN,PLAIN", "200000,PLAIN,PLAIN", "200001,OBJECT,PART_ROWS"})
     void aLargeValueLeavesOnceTheRowPassesItsTarget(int rowSize, Place withStore, Place without) {
         DynamoDbClient noStore = rig.withoutStore()
-                .table(rig.table, t -> t.rule("v", Rule.large()))
+                .table(rig.table, t -> t.rule("v", Rule.large()).rowTarget(200_000))
                 .build()
                 .dynamoDbClient();
-
-        assertThat(roundTrip(rig.client(Rule.large()), noise(rowSize - REST_OF_ROW)))
+        assertThat(roundTrip(
+                        rig.client(t -> t.rule("v", Rule.large()).rowTarget(200_000)), noise(rowSize - REST_OF_ROW)))
                 .isEqualTo(withStore);
         assertThat(roundTrip(noStore, noise(rowSize - REST_OF_ROW))).isEqualTo(without);
     }
