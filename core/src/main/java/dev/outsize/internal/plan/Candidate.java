@@ -43,16 +43,10 @@ public final class Candidate {
     private boolean leavesUncompressed;
     private @Nullable RequestRefusedException unpackable;
 
-    Candidate(
-            String attribute,
-            AttributeValue value,
-            @Nullable Payload payload,
-            long plainSize,
-            Packing packing,
-            boolean mustWrap) {
+    Candidate(String attribute, AttributeValue value, long plainSize, Packing packing, boolean mustWrap) {
         this.attribute = attribute;
         this.value = value;
-        this.payload = payload;
+
         this.plainSize = plainSize;
         this.packing = packing;
         this.mustWrap = mustWrap;

@@ -1,7 +1,6 @@
 package dev.outsize.internal.plan;
 
 import dev.outsize.internal.format.Envelope;
-import dev.outsize.internal.format.Payload;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.format.Sizes;
 import dev.outsize.internal.format.Utf8;
@@ -17,7 +16,9 @@ public record Footprint(Map<String, Long> byAttribute) {
     private static final int LARGEST = 5;
 
     public static Footprint of(Map<String, AttributeValue> item) {
-        return of(item, Map.of());
+        Map<String, Long> sizes = new HashMap<>();
+        item.forEach((name, value) -> sizes.put(name, Utf8.length(name) + Sizes.AT_MOST.of(value)));
+        return new Footprint(sizes);
     }
 
     /** What a stored row's values unpack to. A blob counts only as its envelope, since it is not held in memory. */
@@ -26,16 +27,6 @@ public record Footprint(Map<String, Long> byAttribute) {
         row.forEach((name, stored) -> Envelope.ifSound(stored)
                 .filter(envelope -> !envelope.isBlob())
                 .ifPresent(envelope -> sizes.put(name, Utf8.length(name) + envelope.length())));
-        return new Footprint(sizes);
-    }
-
-    /** The strings that have been encoded already are not measured again. */
-    static Footprint of(Map<String, AttributeValue> item, Map<String, Payload> strings) {
-        Map<String, Long> sizes = new HashMap<>();
-        item.forEach((name, value) -> {
-            Payload encoded = strings.get(name);
-            sizes.put(name, Utf8.length(name) + (encoded == null ? Sizes.AT_MOST.of(value) : encoded.length()));
-        });
         return new Footprint(sizes);
     }
 

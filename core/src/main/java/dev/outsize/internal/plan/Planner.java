@@ -73,27 +73,27 @@ public final class Planner {
     private final Table table;
     private final Settings settings;
     private final Map<String, AttributeValue> attributes;
-    private final Map<String, Payload> strings;
+
     private final Unchanged unchanged;
     private final Footprint item;
     private final int pointerSize;
     private final List<Candidate> candidates = new ArrayList<>();
-    private Map<String, AttributeValue> others = Map.of();
+    private final Map<String, AttributeValue> others;
     private long rowSize;
 
     private Planner(
             Table table,
             Settings settings,
             Map<String, AttributeValue> attributes,
-            Map<String, Payload> strings,
+            Map<String, AttributeValue> others,
             Unchanged unchanged) {
         this.unchanged = unchanged;
         this.table = table;
         this.settings = settings;
         this.attributes = attributes;
-        this.strings = strings;
-        this.item = Footprint.of(attributes, strings);
-        this.rowSize = item.total();
+        this.others = others;
+        this.item = Footprint.of(attributes);
+        this.rowSize = item.total() + Sizes.AT_MOST.of(others);
         this.pointerSize = Pointer.maxEnvelopeSize(table.name());
     }
 
@@ -109,12 +109,7 @@ public final class Planner {
             Map<String, AttributeValue> others,
             Room room,
             Unchanged unchanged) {
-        return EncodedStrings.of(table, settings, attributes).then(strings -> {
-            Planner planner = new Planner(table, settings, attributes, strings, unchanged);
-            planner.rowSize += Sizes.AT_MOST.of(others);
-            planner.others = others;
-            return planner.run(room);
-        });
+        return Task.defer(() -> new Planner(table, settings, attributes, others, unchanged).run(room));
     }
 
     private Task<Plan> run(Room room) {
@@ -196,7 +191,6 @@ public final class Planner {
         return new Candidate(
                 attribute,
                 value,
-                strings.get(attribute),
                 requireNonNull(item.byAttribute().get(attribute)) - Utf8.length(attribute),
                 packing,
                 table.isAmbiguous(attribute, value));

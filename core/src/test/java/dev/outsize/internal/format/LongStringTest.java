@@ -11,52 +11,13 @@ import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
-import net.jqwik.api.constraints.IntRange;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 class LongStringTest {
-    @Provide
-    Arbitrary<String> edges() {
-        return Arbitraries.strings()
-                .withChars("a\u0080\u0800\uD800\uDBFF\uDC00\uDFFF\uFFFD".toCharArray())
-                .ofMaxLength(5);
-    }
-
-    @Property(seed = "1")
-    void whateverStraddlesTwoSlicesIsEncodedOrRefusedAsInAShortString(
-            @ForAll("edges") String edge, @ForAll @IntRange(max = 5) int before) {
-        String text = "a".repeat(LongString.SLICE - before) + edge;
-        Optional<byte[]> encoded = encode(text, Integer.MAX_VALUE);
-
-        if (Utf8.canEncode(AttributeValue.fromS(text))) {
-            assertThat(encoded).contains(text.getBytes(UTF_8));
-        } else {
-            assertThat(encoded).isEmpty();
-        }
-    }
-
-    @Test
-    void slicesFromSeveralThreadsKeepTheirOrderUpToTheMaximumAndNoFurther() {
-        String text =
-                IntStream.range(0, 200_000).mapToObj(number -> number + "é😀").collect(Collectors.joining());
-        byte[] bytes = text.getBytes(UTF_8);
-
-        assertThat(encode(text, bytes.length)).contains(bytes);
-        assertThat(encode(text, bytes.length - 1)).isEmpty();
-    }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2, 3, 4})
@@ -92,16 +53,6 @@ class LongStringTest {
             assertThatThrownBy(() -> decode(bytes, hash)).hasMessageContaining("SHA-256");
         }
         assertThatThrownBy(() -> decode(bytes, Sha256.of(bytes))).hasMessageContaining("not UTF-8");
-    }
-
-    @Test
-    void asciiSlicesMayLieBetweenOthers() {
-        String ascii =
-                IntStream.range(0, LongString.SLICE).mapToObj(Integer::toString).collect(Collectors.joining());
-        for (String other : List.of("é", "€".repeat(LongString.SLICE), "😀")) {
-            String text = ascii + other + ascii + other + ascii;
-            assertThat(encode(text, Integer.MAX_VALUE)).contains(text.getBytes(UTF_8));
-        }
     }
 
     @ParameterizedTest
@@ -145,7 +96,7 @@ class LongStringTest {
         private static int encodedLength() {
             String text = "a".repeat(LENGTH);
             try {
-                return encode(text, LENGTH).orElseThrow().length;
+                return Utf8.encode(text).length;
             } finally {
                 Reference.reachabilityFence(text);
             }
@@ -158,9 +109,5 @@ class LongStringTest {
 
     private static String decode(byte[] bytes, Sha256 hash) {
         return Runner.shared().run(new Payload(ValueType.S, bytes).decode(hash)).s();
-    }
-
-    private static Optional<byte[]> encode(String text, int maximum) {
-        return Runner.shared().run(LongString.encode(text, maximum)).map(Payload::bytes);
     }
 }

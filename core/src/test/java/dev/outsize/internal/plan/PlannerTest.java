@@ -223,12 +223,11 @@ class PlannerTest {
     }
 
     @Test
-    void noMoreThanTheMaximumIsEncodedBeforeAnItemIsRefused() {
+    void anItemOverTheMaximumIsRefusedWithItsSize() {
         for (String attribute : List.of("a", "b", "c", "d")) {
             put(attribute, LARGE, fromS("€".repeat(MAXIMUM / 4)));
         }
-        assertThat(Runner.shared().run(EncodedStrings.of(table(), settings(), item)))
-                .hasSize(1);
+
         assertThatThrownBy(this::plan)
                 .isInstanceOf(ItemTooLargeException.class)
                 .hasMessageContainingAll("6,291,460 bytes", "maxItemSize");
