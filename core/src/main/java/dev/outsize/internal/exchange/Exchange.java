@@ -43,6 +43,13 @@ public final class Exchange {
     private static final Set<String> WRITES =
             Set.of("PutItem", "UpdateItem", "DeleteItem", "BatchWriteItem", "TransactWriteItems");
 
+    private static final ClassValue<String> OPERATIONS = new ClassValue<>() {
+        @Override
+        protected String computeValue(Class<?> request) {
+            return request.getSimpleName().replace("Request", "");
+        }
+    };
+
     public final Settings settings;
     public final Catalog catalog;
     public final Dynamo dynamo;
@@ -91,7 +98,7 @@ public final class Exchange {
     }
 
     public static String operationOf(DynamoDbRequest request) {
-        return request.getClass().getSimpleName().replace("Request", "");
+        return OPERATIONS.get(request.getClass());
     }
 
     private void publishMetrics(DynamoDbRequest request) {

@@ -10,7 +10,7 @@ import software.amazon.awssdk.core.exception.SdkClientException;
 
 /** One task in progress. It runs the pure steps itself, and stops at each effect for a runner to carry out. */
 final class Fiber<T> {
-    private final Deque<Task<?>> continuations = new ArrayDeque<>();
+    private final Deque<Task<?>> continuations = new ArrayDeque<>(32);
     private final Caller caller;
     private Deadline deadline;
     private Task<?> current;
@@ -25,16 +25,18 @@ final class Fiber<T> {
     Task.@Nullable Effect<?> advance() {
         while (true) {
             try {
-                if (current instanceof Task.Effect<?> effect) {
-                    if (!(effect instanceof Task.Compute || effect instanceof Task.All)) {
-                        deadline.requireTimeLeft();
-                    }
-                    return effect;
-                } else if (current instanceof Task.Deferred<?> deferred) {
-                    current = deferred.next().get();
-                } else if (current instanceof Task.Then<?, ?> then) {
+                // The most common steps come first, and the one test against an interface, which is slow, comes last.
+                if (current instanceof Task.Then<?, ?> then) {
                     continuations.push(then);
                     current = then.first();
+                } else if (current instanceof Task.Done<?>) {
+                    if (continuations.isEmpty()) {
+                        return null;
+                    } else if (pop() instanceof Task.Then<?, ?> then) {
+                        current = proceed(then);
+                    }
+                } else if (current instanceof Task.Deferred<?> deferred) {
+                    current = deferred.next().get();
                 } else if (current instanceof Task.Recover<?> recover) {
                     continuations.push(recover);
                     current = recover.first();
@@ -50,10 +52,11 @@ final class Fiber<T> {
                     long nanos = TimeUnit.NANOSECONDS.convert(within.timeout());
                     deadline = nanos < outer.nanosLeft() ? new Deadline(nanos) : outer;
                     current = within.first().andFinally(() -> deadline = outer);
-                } else if (continuations.isEmpty()) {
-                    return null;
-                } else if (pop() instanceof Task.Then<?, ?> then) {
-                    current = proceed(then);
+                } else {
+                    if (!(current instanceof Task.Compute || current instanceof Task.All)) {
+                        deadline.requireTimeLeft();
+                    }
+                    return (Task.Effect<?>) current;
                 }
             } catch (RuntimeException failure) {
                 current = handlerFor(failure);

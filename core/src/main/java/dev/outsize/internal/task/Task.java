@@ -96,6 +96,9 @@ public sealed interface Task<T> {
 
     /** Like {@link #all}, with each task made only when its turn comes. */
     static <A, T> Task<List<T>> each(Collection<A> inputs, int concurrency, Function<A, Task<T>> work) {
+        if (inputs.size() == 1) {
+            return defer(() -> work.apply(inputs.iterator().next())).map(List::of);
+        }
         List<Task<T>> tasks = new ArrayList<>(inputs.size());
         for (A input : inputs) {
             tasks.add(defer(() -> work.apply(input)));

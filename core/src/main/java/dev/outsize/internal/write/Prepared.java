@@ -86,11 +86,6 @@ public record Prepared(
         return expressions.write();
     }
 
-    @SuppressWarnings("ReferenceEquality") // Comparing the items would take as long as sending them.
-    boolean isAsGiven() {
-        return sent == given();
-    }
-
     /** Why DynamoDB would refuse the update, if the client has found that it would. */
     @Nullable
     DynamoDbException invalid() {

@@ -13,6 +13,13 @@ public final class PutItem {
 
     public static Task<PutItemResponse> run(Exchange exchange, PutItemRequest request) {
         exchange.refuseLegacy(request.tableName(), request.hasExpected(), "Expected");
+        return exchange.table(request.tableName())
+                .then(table -> SmallPut.goesAsItIs(table, exchange.settings, request)
+                        ? exchange.dynamo.putItem(request)
+                        : throughTheLoop(exchange, request));
+    }
+
+    private static Task<PutItemResponse> throughTheLoop(Exchange exchange, PutItemRequest request) {
         Write write = new Write(
                 Write.Kind.PUT,
                 request.tableName(),
@@ -27,30 +34,22 @@ public final class PutItem {
                         exchange,
                         write,
                         returned,
-                        stored -> stored.send(commit(exchange, request, stored), exchange.dynamo::putItem))
+                        stored -> stored.send(commit(request, stored), exchange.dynamo::putItem))
                 .then(done -> returned.answer(
                                 exchange, done, PutItemResponse::attributes, PutItemResponse::consumedCapacity)
                         .map(answer -> {
                             PutItemResponse reply = Objects.requireNonNullElseGet(
                                     done.reply(),
                                     () -> PutItemResponse.builder().build());
-                            return !reply.hasAttributes()
-                                            && reply.consumedCapacity() == null
-                                            && answer.attributes() == null
-                                            && answer.capacity() == null
-                                    ? reply
-                                    : reply.toBuilder()
-                                            .attributes(answer.attributes())
-                                            .consumedCapacity(answer.capacity())
-                                            .build();
+                            return reply.toBuilder()
+                                    .attributes(answer.attributes())
+                                    .consumedCapacity(answer.capacity())
+                                    .build();
                         }));
     }
 
-    private static PutItemRequest commit(Exchange exchange, PutItemRequest request, Stored stored) {
-        // A put's size is known exactly, so only metrics need its capacity, which takes the SDK a while to parse.
-        if (stored.writes().get(0).isAsGiven() && !exchange.metrics.isOn()) {
-            return request;
-        }
+    private static PutItemRequest commit(PutItemRequest request, Stored stored) {
+
         Write sent = stored.request(0);
         return request.toBuilder()
                 .item(sent.attributes())

@@ -5,8 +5,8 @@ import dev.outsize.internal.format.PartId;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.value.ValueWriter;
 import dev.outsize.internal.value.WrittenValue;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -57,12 +57,14 @@ public final class Stored {
 
     /** Sends the commit, within the lease of its parts. One without parts is left to the SDK's own retries. */
     public <Q extends DynamoDbRequest, R> Task<R> send(Q request, Function<Q, Task<R>> operation) {
-        List<PartId> parts = new ArrayList<>(0);
-        writes.forEach(write -> parts.addAll(write.leasedParts()));
-        return parts.stream()
-                .map(PartId::deadline)
-                .min(Comparator.naturalOrder())
-                .map(end -> new Lease(end, exchange.dynamo, exchange.settings).commit(request, operation))
-                .orElseGet(() -> operation.apply(request));
+        Instant end = null;
+        for (Prepared write : writes) {
+            for (PartId part : write.leasedParts()) {
+                end = end == null || part.deadline().isBefore(end) ? part.deadline() : end;
+            }
+        }
+        return end == null
+                ? operation.apply(request)
+                : new Lease(end, exchange.dynamo, exchange.settings).commit(request, operation);
     }
 }

@@ -23,7 +23,8 @@ class RewriteTest {
 
     @Test
     void aWriteThatLooksIntoNothingIsSentAsItIs() {
-        assertThat(prepare("ADD hits :one", "hits > :one", null).isAsGiven()).isTrue();
+        Prepared prepared = prepare("ADD hits :one", "hits > :one", null);
+        assertThat(prepared.sent()).isSameAs(prepared.given());
     }
 
     @Test
