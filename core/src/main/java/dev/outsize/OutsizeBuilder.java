@@ -285,7 +285,7 @@ public abstract class OutsizeBuilder<B extends OutsizeBuilder<B>> {
                 new Catalog(settings, options(tableDefaults), options),
                 cacheBytes == 0 ? PartCache.NONE : PartCache.ofAtMost(cacheBytes),
                 new Memory(),
-                new Turns(),
+                new Turns(System::nanoTime),
                 new HeapBudget(maxBytesInFlight));
     }
 

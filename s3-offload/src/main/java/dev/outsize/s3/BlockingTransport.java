@@ -3,6 +3,7 @@ package dev.outsize.s3;
 import dev.outsize.internal.format.StoredBytes;
 import dev.outsize.internal.task.Lazy;
 import dev.outsize.internal.task.Task;
+import dev.outsize.internal.transport.Dynamo;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -10,7 +11,10 @@ import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
 import java.util.Collections;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
+import software.amazon.awssdk.core.client.config.ClientOverrideConfiguration;
 import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.AbortableInputStream;
@@ -37,6 +41,7 @@ import software.amazon.awssdk.services.s3.model.ListObjectVersionsRequest;
 import software.amazon.awssdk.services.s3.model.ListObjectVersionsResponse;
 import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 import software.amazon.awssdk.services.s3.model.PutObjectResponse;
+import software.amazon.awssdk.services.s3.model.S3Request;
 import software.amazon.awssdk.services.s3.model.UploadPartRequest;
 import software.amazon.awssdk.services.s3.model.UploadPartResponse;
 
@@ -45,29 +50,50 @@ record BlockingTransport(Lazy<S3Client> client) implements Transport {
 
     @Override
     public Task<PutObjectResponse> putObject(PutObjectRequest request, StoredBytes bytes) {
-        return Task.blocking(() -> client.get().putObject(request, body(bytes)));
+        return send(request, timed -> client.get().putObject(timed, body(bytes)));
     }
 
     @Override
     public Task<GetObjectResponse> getObject(GetObjectRequest request, Supplier<ByteBuffer> into) {
-        return Task.blocking(() -> client.get().getObject(request, (response, body) -> {
-            try {
-                fill(into.get(), response, body);
-                return response;
-            } catch (IOException broken) {
-                throw RetryableException.create("The connection to S3 broke while an object was being read.", broken);
-            }
-        }));
+        return send(
+                request,
+                timed -> client.get().getObject(timed, (response, body) -> {
+                    try {
+                        fill(into.get(), response, body);
+                        return response;
+                    } catch (IOException broken) {
+                        throw RetryableException.create(
+                                "The connection to S3 broke while an object was being read.", broken);
+                    }
+                }));
     }
 
     @Override
     public Task<HeadObjectResponse> headObject(HeadObjectRequest request) {
-        return Task.blocking(() -> client.get().headObject(request));
+        return send(request, timed -> client.get().headObject(timed));
     }
 
     @Override
     public Task<DeleteObjectsResponse> deleteObjects(DeleteObjectsRequest request) {
-        return Task.blocking(() -> client.get().deleteObjects(request));
+        return send(request, timed -> client.get().deleteObjects(timed));
+    }
+
+    /** Nothing can cut a blocked thread short, so the request gets the time that its call has left, unless the client allows less. */
+    @SuppressWarnings("unchecked") // A request's builder builds a request of the same class.
+    private <Q extends S3Request, R> Task<R> send(Q request, Function<Q, R> operation) {
+        return Task.withDeadline(deadline -> Task.blocking(() -> operation.apply(deadline.left()
+                .filter(left -> Dynamo.settingsOf(client.get())
+                        .flatMap(ClientOverrideConfiguration::apiCallTimeout)
+                        .filter(own -> own.compareTo(left) < 0)
+                        .isEmpty())
+                .map(left -> (Q) request.toBuilder()
+                        .overrideConfiguration(request.overrideConfiguration()
+                                .map(AwsRequestOverrideConfiguration::toBuilder)
+                                .orElseGet(AwsRequestOverrideConfiguration::builder)
+                                .apiCallTimeout(left)
+                                .build())
+                        .build())
+                .orElse(request))));
     }
 
     private static InputStream stream(StoredBytes bytes) {
@@ -92,37 +118,37 @@ record BlockingTransport(Lazy<S3Client> client) implements Transport {
 
     @Override
     public Task<ListObjectVersionsResponse> listVersions(ListObjectVersionsRequest request) {
-        return Task.blocking(() -> client.get().listObjectVersions(request));
+        return send(request, timed -> client.get().listObjectVersions(timed));
     }
 
     @Override
     public Task<ListMultipartUploadsResponse> listUploads(ListMultipartUploadsRequest request) {
-        return Task.blocking(() -> client.get().listMultipartUploads(request));
+        return send(request, timed -> client.get().listMultipartUploads(timed));
     }
 
     @Override
     public Task<AbortMultipartUploadResponse> abortUpload(AbortMultipartUploadRequest request) {
-        return Task.blocking(() -> client.get().abortMultipartUpload(request));
+        return send(request, timed -> client.get().abortMultipartUpload(timed));
     }
 
     @Override
     public Task<CreateMultipartUploadResponse> createUpload(CreateMultipartUploadRequest request) {
-        return Task.blocking(() -> client.get().createMultipartUpload(request));
+        return send(request, timed -> client.get().createMultipartUpload(timed));
     }
 
     @Override
     public Task<UploadPartResponse> uploadPart(UploadPartRequest request, StoredBytes bytes) {
-        return Task.blocking(() -> client.get().uploadPart(request, body(bytes)));
+        return send(request, timed -> client.get().uploadPart(timed, body(bytes)));
     }
 
     @Override
     public Task<CompleteMultipartUploadResponse> completeUpload(CompleteMultipartUploadRequest request) {
-        return Task.blocking(() -> client.get().completeMultipartUpload(request));
+        return send(request, timed -> client.get().completeMultipartUpload(timed));
     }
 
     @Override
     public Task<CopyObjectResponse> copyObject(CopyObjectRequest request) {
-        return Task.blocking(() -> client.get().copyObject(request));
+        return send(request, timed -> client.get().copyObject(timed));
     }
 
     @Override

@@ -116,6 +116,11 @@ public final class Exchange {
                 .then(bytes -> engine.heap().writing(bytes, lent, call));
     }
 
+    /** Counts the values that a write unpacks and edits. It waits for room unless it {@code has} them already. */
+    public <T> Task<T> editing(long bytes, boolean has, Supplier<Task<T>> work) {
+        return engine.heap().editing(bytes, lent || has, work);
+    }
+
     /** Unpacks values within the client's memory budget. */
     public <T> Task<T> withMemory(long bytes, Supplier<Task<T>> work) {
         return engine.heap().reading(bytes, lent, work);

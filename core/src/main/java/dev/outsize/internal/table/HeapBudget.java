@@ -8,14 +8,15 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * Bounds the heap that a client's calls take for packing and unpacking. Reads and writes are counted apart, since a throttled
- * write holds its bytes for a long time. A write may wait for the reads' share, but never the reverse.
+ * Bounds the heap that a client's calls take for packing and unpacking. What is written, what is edited and what is read are counted apart,
+ * since a throttled write holds its bytes for a long time. A call takes them in that order, so none waits in a circle.
  */
 public final class HeapBudget {
     private static final ThreadLocal<Boolean> IN_LISTENER = new ThreadLocal<>();
 
     private final Permits reads;
     private final Permits writes;
+    private final Permits edits;
     private final OpenPages pages;
 
     /** No call counts for more, so that the largest still leaves room for small ones. */
@@ -24,6 +25,7 @@ public final class HeapBudget {
     public HeapBudget(long bytes) {
         this.reads = new Permits(bytes);
         this.writes = new Permits(bytes);
+        this.edits = new Permits(bytes);
         this.pages = new OpenPages(bytes / 2);
         this.mostForOneCall = bytes - bytes / 4;
     }
@@ -39,6 +41,10 @@ public final class HeapBudget {
 
     public <T> Task<T> writing(long bytes, boolean lent, Supplier<Task<T>> work) {
         return holding(writes, bytes, lent, work);
+    }
+
+    public <T> Task<T> editing(long bytes, boolean lent, Supplier<Task<T>> work) {
+        return holding(edits, bytes, lent, work);
     }
 
     /** Work on no more than a plain row could hold never waits, and nor does work to which the budget {@link #isLent}. */

@@ -58,7 +58,9 @@ final class ClientToken {
             return send.apply(failed, token).recover(SdkException.class, again -> {
                 if (!(again instanceof TransactionCanceledException) || Refusals.mayHaveLanded(again)) {
                     used.addSuppressed(again);
-                    throw explained(used, stored);
+                    throw Refusals.mayHaveLanded(again)
+                            ? new FailedCommit(failed.writes(), again).unknown()
+                            : explained(used, stored);
                 }
                 token = UUID.nameUUIDFromBytes(("outsize:" + token).getBytes(UTF_8))
                         .toString();

@@ -9,6 +9,8 @@ import dev.outsize.internal.task.Backoff;
 import dev.outsize.internal.task.Deadline;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.task.Unit;
+import dev.outsize.internal.transport.Refusals;
+import dev.outsize.internal.transport.Throttling;
 import dev.outsize.internal.value.ValueWriter;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -105,8 +107,12 @@ public final class Commit<R> {
                     List<Basis> smaller = TransactionSize.basesToFit(prepared);
                     return smaller != null
                             ? Task.of(new Outcome.StartAgain<R>(smaller, Outcome.Reason.TOO_LARGE, overflow))
-                            : Stored.of(exchange, writer, prepared)
-                                    .then(stored -> stored.map(this::send).orElseGet(() -> Task.of(start)));
+                            : exchange.editing(
+                                    heapBytes(prepared),
+                                    true,
+                                    () -> Stored.of(exchange, writer, prepared)
+                                            .then(stored ->
+                                                    stored.map(this::send).orElseGet(() -> Task.of(start))));
                 })
                 .recover(ItemTooLargeException.class, noRoom -> {
                     if (overflow == null) {
@@ -120,7 +126,12 @@ public final class Commit<R> {
     private Task<Outcome<R>> send(Stored stored) {
         return Task.defer(() -> send.apply(stored))
                 .<Outcome<R>>map(reply -> new Done<>(stored.writes(), reply, Map.of(), null))
-                .recover(SdkException.class, failure -> judge(new FailedCommit(stored.writes(), failure)))
+                .recover(SdkException.class, failure -> {
+                    if (Throttling.isRefusal(failure) && !Refusals.mayHaveLanded(failure)) {
+                        throw failure;
+                    }
+                    return judge(new FailedCommit(stored.writes(), failure));
+                })
                 .map(outcome -> {
                     if (outcome instanceof Done<R> done) {
                         // The next in turn goes by this, in place of a read.
@@ -175,6 +186,10 @@ public final class Commit<R> {
                             exchange.settings.clock().instant()));
         }
         if (attempts >= maxAttempts || deadline.isNear()) {
+            if (Refusals.mayHaveLanded(failed.failure())
+                    && failed.writes().stream().allMatch(Prepared::isRepeatable)) {
+                throw failed.unknown();
+            }
             throw new WriteConflictException(
                     "Other writers changed " + failed.describeItem() + " during each of " + attempts
                             + " attempts to write it. Nothing was written. Try again, or spread the writers over more items.",
@@ -184,6 +199,16 @@ public final class Commit<R> {
         return next.reason() == Outcome.Reason.RIVAL
                 ? Backoff.after(Math.min(attempts - 1, LONGEST_BACKOFF))
                 : Task.unit();
+    }
+
+    private long heapBytes(List<Prepared> writes) {
+        long bytes = 0;
+        for (Prepared write : writes) {
+            bytes += write.evaluation() == null
+                    ? 0
+                    : write.evaluation().heapBytes(write.expressions(), exchange.settings);
+        }
+        return bytes;
     }
 
     private List<Integer> indexes() {

@@ -6,6 +6,7 @@ import dev.outsize.internal.expression.Evaluator.Truth;
 import dev.outsize.internal.expression.Updater;
 import dev.outsize.internal.expression.Validator;
 import dev.outsize.internal.format.Envelope;
+import dev.outsize.internal.store.PackedValue;
 import dev.outsize.internal.table.Settings;
 import dev.outsize.internal.value.SegmentWriter;
 import dev.outsize.internal.value.SparseList;
@@ -78,6 +79,21 @@ record Evaluation(
                     .ifPresent(need -> needs.put(attribute, need));
         }
         return needs;
+    }
+
+    /** About the heap that the values take which have to be unpacked whole. */
+    long heapBytes(WriteExpressions write, Settings settings) {
+        if (packed.isEmpty() || !succeeds()) {
+            return 0;
+        }
+        Set<String> inPart = needs(write, settings).keySet();
+        return packed.stream()
+                .filter(attribute -> !inPart.contains(attribute))
+                .flatMap(attribute -> Envelope.ifSound(row.get(attribute))
+                        .map(envelope -> new PackedValue(write.table(), row, attribute, envelope))
+                        .stream())
+                .mapToLong(PackedValue::heapBytes)
+                .sum();
     }
 
     /** Finishes, given the values of the packed attributes. */

@@ -72,7 +72,7 @@ record FailedCommit(List<Prepared> writes, SdkException failure) {
             Prepared write = writes.get(seen.getKey());
             Map<String, AttributeValue> row = seen.getValue();
             // The network may deliver a request twice unknown to the SDK, so a broken pin is always looked into.
-            if (!repeatable
+            if ((!repeatable || write.given().update() != null)
                     && !cannotLand()
                     && write.showsIn(row)
                     && (mayHaveLanded()

@@ -6,6 +6,7 @@ import dev.outsize.OutsizeException;
 import dev.outsize.internal.exchange.AssumedKeys;
 import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.exchange.Reading;
+import dev.outsize.internal.memory.Memory;
 import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.plan.Plan;
 import dev.outsize.internal.read.StoredRow;
@@ -16,6 +17,7 @@ import dev.outsize.internal.value.ItemAttribute;
 import dev.outsize.internal.value.SparseList;
 import dev.outsize.internal.value.ValueWriter;
 import dev.outsize.internal.value.WrittenValue;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,7 +70,7 @@ record Preparer(Exchange exchange, ValueWriter writer, WriteExpressions write) i
     public Task<Prepared> prepare(Basis basis) {
         Map<String, AttributeValue> seen = basis.row();
         if (seen != null) {
-            return evaluate(seen, false).then(evaluation -> pack(basis, evaluation));
+            return from(basis, seen);
         }
         Map<String, AttributeValue> remembered = remembered(basis);
         if (remembered == null) {
@@ -76,7 +78,7 @@ record Preparer(Exchange exchange, ValueWriter writer, WriteExpressions write) i
         }
         // Memory may be out of date, so only the row itself can fail a write. Nor may memory be the source of a new
         // part: the list may have been erased since, and the part would store its elements again.
-        return Task.defer(() -> evaluate(remembered, true))
+        return Task.defer(() -> evaluate(Evaluation.begin(write, remembered, true)))
                 .then(evaluation -> evaluation.succeeds()
                         ? pack(basis, evaluation).map(Optional::of)
                         : Task.of(Optional.<Prepared>empty()))
@@ -100,14 +102,20 @@ record Preparer(Exchange exchange, ValueWriter writer, WriteExpressions write) i
     }
 
     private Task<Prepared> afterReading(Basis basis) {
-        return currentRow(exchange, write.table(), write.write())
-                .then(row -> evaluate(row, false))
-                .then(evaluation -> pack(basis, evaluation));
+        return currentRow(exchange, write.table(), write.write()).then(row -> from(basis, row));
+    }
+
+    private Task<Prepared> from(Basis basis, Map<String, AttributeValue> row) {
+        Evaluation begun = Evaluation.begin(write, row, false);
+        return exchange.editing(
+                begun.heapBytes(write, exchange.settings),
+                false,
+                () -> evaluate(begun).then(evaluation -> pack(basis, evaluation)));
     }
 
     /** Fetches parts only if the row's plain attributes do not already fail the write. */
-    private Task<Evaluation> evaluate(Map<String, AttributeValue> row, boolean remembered) {
-        Evaluation begun = Evaluation.begin(write, row, remembered);
+    private Task<Evaluation> evaluate(Evaluation begun) {
+        Map<String, AttributeValue> row = begun.row();
         exchange.metrics.evaluated(begun.packed().isEmpty() ? 0 : 1);
         if (!begun.succeeds()) {
             return Task.of(begun);
@@ -164,10 +172,17 @@ record Preparer(Exchange exchange, ValueWriter writer, WriteExpressions write) i
                                 })));
     }
 
+    /** The denial may have had another cause, so it is believed only for a minute. */
+    private boolean isRowDenied() {
+        Memory.Fact<Boolean> denial = exchange.memory.recall(
+                Slot.of(Slot.Topic.ROW_DENIED, write.table().id()), Boolean.class);
+        return denial != null
+                && denial.isNewerThan(
+                        Duration.ofMinutes(1), exchange.settings.clock().instant());
+    }
+
     private Task<Prepared> checked(Prepared prepared) {
-        boolean denied = prepared.asksForRow()
-                && exchange.memory.knows(
-                        Slot.of(Slot.Topic.ROW_DENIED, write.table().id()));
+        boolean denied = prepared.asksForRow() && isRowDenied();
         Prepared ready = denied ? prepared.withoutAskingForRow() : prepared;
         WrittenSize size = new WrittenSize(ready);
         long maximum = exchange.settings.maxItemSize();

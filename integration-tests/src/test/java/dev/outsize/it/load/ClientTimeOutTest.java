@@ -10,6 +10,7 @@ import dev.outsize.OutsizeClient;
 import dev.outsize.Rule;
 import dev.outsize.it.Data;
 import dev.outsize.it.Rig;
+import dev.outsize.s3.S3ObjectStore;
 import dev.outsize.testkit.Fault;
 import dev.outsize.testkit.FaultProxy;
 import java.time.Duration;
@@ -20,6 +21,7 @@ import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.core.exception.ApiCallTimeoutException;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.s3.S3Client;
 
 /** Without the time-out, these calls would go on for half a minute or more, which the tests' own limit would notice. */
 @Timeout(value = 20, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -50,6 +52,25 @@ class ClientTimeOutTest {
                     .isInstanceOf(ApiCallTimeoutException.class);
         }
         rig.assertNothingWritten();
+    }
+
+    @Test
+    void itEndsAWriteThatABlockingS3ClientDoesNotAnswer() {
+        try (FaultProxy slow = FaultProxy.forS3(Rig.SERVERS);
+                S3Client s3 = slow.configure(S3Client.builder()).build();
+                DynamoDbClient sdk = timed(DynamoDbClient.builder()).build()) {
+            slow.always("PutObject", Fault.delay(Duration.ofMinutes(1)));
+            DynamoDbClient client = OutsizeClient.builder()
+                    .dynamoDbClient(sdk)
+                    .objectStore(S3ObjectStore.create(s3, rig.bucket))
+                    .table(rig.table, table -> table.rule("v", Rule.offloaded()))
+                    .build()
+                    .dynamoDbClient();
+
+            assertThatThrownBy(() -> rig.put(client, item("v", noise(9_000))))
+                    .isInstanceOf(ApiCallTimeoutException.class);
+        }
+        assertThat(rig.rows()).isEmpty();
     }
 
     @Test
