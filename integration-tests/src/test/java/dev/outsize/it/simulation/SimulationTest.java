@@ -43,7 +43,6 @@ class SimulationTest {
             "list edits that succeeded: change of an element",
             "list edits that succeeded: get, change, put",
             Interleaver.SEVERAL,
-            Interleaver.CANCELLED,
             "succeeded: " + Reuses.OF_A_VALUE,
             "succeeded: " + Reuses.OF_A_BLOB,
             "succeeded: " + Reuses.OF_REMOVED_PARTS);
@@ -52,6 +51,7 @@ class SimulationTest {
             "succeeded: " + Turnstile.TRANSACTION,
             "succeeded: " + Appends.TRANSACTION,
             "succeeded: transaction of two writes",
+            Interleaver.CANCELLED,
             "parts deleted");
 
     /** A short run can miss a rare event. It then goes on until it has met it. */
