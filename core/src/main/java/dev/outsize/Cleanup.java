@@ -3,6 +3,7 @@ package dev.outsize;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -41,7 +42,7 @@ public interface Cleanup extends Job<Cleanup, CleanupReport> {
     /**
      * Keeps parts for AWS Backup's recovery points too, which DynamoDB does not list. The function gets the ARN of the
      * table, and of each replica in its account, and returns the creation times of its recovery points. {@code
-     * dev.outsize.lambda.RecoveryPoints} is such a function. If it throws, the run deletes nothing.
+     * dev.outsize.config.RecoveryPoints} is such a function. If it throws, the run deletes nothing.
      */
     Cleanup recoveryPoints(Function<String, List<Instant>> timesByTableArn);
 
@@ -85,6 +86,14 @@ public interface Cleanup extends Job<Cleanup, CleanupReport> {
      * @throws ConfigurationException if the account is not twelve digits, or the Region is not a Region's name
      */
     Cleanup tableDropped(String account, String region);
+
+    /**
+     * Runs the clean-up unless any client has finished it within this time, or is at it now. Many instances of a service can call this often, and
+     * together pay for one pass. A run stops after at most half an hour, and the next call goes on from there at once.
+     *
+     * @return empty if no run was due
+     */
+    Optional<CleanupReport> runIfDue(Duration every);
 
     /**
      * Runs the clean-up on this thread. It lists the table's objects, and the rows in the table and its parts table. Each of

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.outsize.internal.format.Pointer;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.table.ForeignForm;
+import dev.outsize.internal.table.Packing;
 import dev.outsize.internal.table.Rules;
 import dev.outsize.internal.table.Settings;
 import dev.outsize.internal.table.TableOptions;
@@ -51,6 +52,16 @@ public final class TableSettings {
      */
     public TableSettings largeByDefault() {
         rules = rules.and(Rules.largeByDefault(Codec.DEFAULT));
+        return this;
+    }
+
+    /**
+     * Stores an item that DynamoDB accepts just as the stock client does. When a write would overflow the row, the values over 4 KB that have no
+     * rule move out, as {@linkplain Rule#incremental incremental} values, so that later appends and edits are cheap. They go to the object store if
+     * the client has one, and otherwise to part rows. {@link #largeByDefault}, or {@link Large} on a class, takes the place of this.
+     */
+    public TableSettings packOnOverflow() {
+        rules = rules.and(Rules.byDefault(Packing.ON_OVERFLOW));
         return this;
     }
 

@@ -25,6 +25,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -98,6 +99,19 @@ public final class CleanupJob extends AbstractJob<Cleanup, CleanupReport> implem
         super.maxUnitsPerSecond(units);
         rate = units;
         return this;
+    }
+
+    @Override
+    public Optional<CleanupReport> runIfDue(Duration every) {
+        Settings.inRange("The time between clean-ups", every, Duration.ofSeconds(1), Duration.ofDays(365));
+        return dryRun
+                ? Optional.of(run())
+                : Schedule.of(engine, tableId, shard())
+                        .runIfDue(
+                                every,
+                                () -> timeBudget(budget().filter(own -> own.compareTo(Schedule.LONGEST_RUN) < 0)
+                                                .orElse(Schedule.LONGEST_RUN))
+                                        .run());
     }
 
     @Override

@@ -53,6 +53,11 @@ public final class Decorator implements InvocationHandler {
                 new Decorator(client, tableClient, engine, engine.settings().runner()::start));
     }
 
+    /** For Outsize's other modules. */
+    public static Engine engineOf(DynamoDbClient decorated) {
+        return ((Decorator) Proxy.getInvocationHandler(decorated)).engine;
+    }
+
     private static <C> C proxy(Class<C> type, Decorator decorator) {
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, decorator));
     }

@@ -6,6 +6,7 @@ import dev.outsize.Job;
 import dev.outsize.internal.store.Shard;
 import dev.outsize.internal.table.Settings;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,14 @@ public abstract class AbstractJob<J extends Job<J, R>, R> implements Job<J, R> {
     }
 
     protected abstract J self();
+
+    protected Shard shard() {
+        return shard;
+    }
+
+    protected Optional<Duration> budget() {
+        return Optional.ofNullable(budget);
+    }
 
     /** Starts the clock of one run. */
     protected Pace start(Settings settings) {

@@ -20,8 +20,7 @@ public final class ChangeRecord {
 
     /** A {@code rowTarget} above the default asks for large rows, whatever Kinesis makes of them. */
     static boolean matters(Table table, long rowSize) {
-        return rowSize + growth(rowSize) > IMAGE_LIMIT
-                && table.options().rowTarget() <= TableOptions.DEFAULT_ROW_TARGET;
+        return rowSize + growth(rowSize) > IMAGE_LIMIT && table.rowTarget() <= TableOptions.DEFAULT_ROW_TARGET;
     }
 
     public static boolean isTooLarge(Table table, Map<String, AttributeValue> row, long rowSize) {

@@ -36,7 +36,8 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  *
  * <ol>
  *   <li>Compress the values that have a rule. Move out those that are still over their threshold.
- *   <li>If the row is over its target, class-level {@code @Large} takes on the other values.
+ *   <li>If the row is over its target, class-level {@code @Large} takes on the other values. If it overflows, {@code packOnOverflow} moves
+ *       out all of them that are over 4 KB.
  *   <li>While the row is over its target, move out the largest {@code @Large} value.
  *   <li>If the row cannot be stored as it is, compress without sampling, and move out whatever may move.
  *   <li>If it is still too large, compress what is left again, giving up no size for speed.
@@ -57,10 +58,10 @@ public final class Planner {
 
     /** Finds the pointer of a value that is stored already, in the place that it would go to, or an incremental value's last manifest. */
     public interface Unchanged {
-        Unchanged NONE = (attribute, payload, place) -> null;
+        Unchanged NONE = (attribute, rule, payload, place) -> null;
 
         @Nullable
-        Envelope find(String attribute, Payload payload, Place place);
+        Envelope find(String attribute, Packing rule, Payload payload, Place place);
     }
 
     /** How much room the row has. */
@@ -80,6 +81,7 @@ public final class Planner {
     private final List<Candidate> candidates = new ArrayList<>();
     private final Map<String, AttributeValue> others;
     private long rowSize;
+    private boolean overflowing;
 
     private Planner(
             Table table,
@@ -188,16 +190,25 @@ public final class Planner {
     }
 
     private Candidate candidate(String attribute, AttributeValue value, Packing packing) {
-        return new Candidate(
-                attribute,
-                value,
-                requireNonNull(item.byAttribute().get(attribute)) - Utf8.length(attribute),
-                packing,
-                table.isAmbiguous(attribute, value));
+        long size = requireNonNull(item.byAttribute().get(attribute)) - Utf8.length(attribute);
+        return new Candidate(attribute, value, size, packing.forSize(size), table.isAmbiguous(attribute, value));
     }
 
     private boolean needsClassRule(Room room) {
-        return table.rules().otherwise() != null && !settings.readOnly() && (room == Room.NONE || isOverTarget());
+        return table.rules().otherwise() != null
+                && !settings.readOnly()
+                && (room == Room.NONE || (table.rules().packsOnOverflow() ? overflows() : isOverTarget()));
+    }
+
+    /** Numbers are counted low here, so that no row is packed which DynamoDB would have taken. */
+    private boolean overflows() {
+        return rowSize > ItemSize.LIMIT
+                && rowSize
+                                - item.total()
+                                - Sizes.AT_MOST.of(others)
+                                + Sizes.AT_LEAST.of(attributes)
+                                + Sizes.AT_LEAST.of(others)
+                        > ItemSize.LIMIT;
     }
 
     private boolean isOverTarget() {
@@ -235,12 +246,20 @@ public final class Planner {
                 && rowSize <= ItemSize.LIMIT;
         unruled.removeIf(each -> each.plainSize <= (onlySizeable ? Sizes.WRITE_UNIT : pointerSize));
         candidates.addAll(unruled);
+        overflowing = packing.kind() == Packing.Kind.OVERFLOW;
         return Task.each(unruled, Task.cores(), each -> encode(each, Frames.Effort.SAMPLE))
                 .map(encoded -> {
                     unruled.forEach(this::placeLeaving);
-                    unruled.stream()
-                            .filter(each -> each.saving() >= Sizes.WRITE_UNIT)
-                            .forEach(this::compress);
+                    if (overflowing) {
+                        moveOutWhile(
+                                () -> true,
+                                each -> each.packing.kind() == Packing.Kind.OVERFLOW
+                                        && each.plainSize > Packing.DEFAULT_THRESHOLD);
+                    } else {
+                        unruled.stream()
+                                .filter(each -> each.saving() >= Sizes.WRITE_UNIT)
+                                .forEach(this::compress);
+                    }
                     return Unit.UNIT;
                 });
     }
@@ -253,11 +272,12 @@ public final class Planner {
     /** A pointer is reused only where the rule would put the value today, so that a changed rule takes effect. */
     private Task<Unit> encode(Candidate candidate, Frames.Effort effort) {
         boolean mayLeave = effort == Frames.Effort.SAMPLE && candidate.packing.kind() != Packing.Kind.COMPRESSED;
-        Function<Payload, @Nullable Envelope> reusable =
-                payload -> mayLeave ? unchanged.find(candidate.attribute(), payload, outOfRow(candidate)) : null;
+        Function<Payload, @Nullable Envelope> reusable = payload -> mayLeave
+                ? unchanged.find(candidate.attribute(), candidate.packing, payload, outOfRow(candidate))
+                : null;
         long room = candidate.packing.hasThreshold()
                 ? candidate.packing.threshold()
-                : table.options().rowTarget();
+                : overflowing ? Sizes.WRITE_UNIT : table.options().rowTarget();
         if (!mayLeave || outOfRow(candidate) != Place.OBJECTS || candidate.plainSize <= UNLIKELY_RATIO * room) {
             return candidate.encode(settings, effort, room, reusable);
         }

@@ -3,6 +3,8 @@ package dev.outsize.internal.table;
 import dev.outsize.internal.memory.Memory;
 import dev.outsize.internal.memory.PartCache;
 import dev.outsize.internal.memory.Turns;
+import dev.outsize.internal.task.Task;
+import dev.outsize.internal.task.Unit;
 import dev.outsize.internal.transport.Dynamo;
 
 /** What a client works with. {@code dynamo} is the user's own client, which sees rows as they are stored. */
@@ -13,4 +15,16 @@ public record Engine(
         PartCache cache,
         Memory memory,
         Turns turns,
-        HeapBudget heap) {}
+        HeapBudget heap) {
+    /** Runs a step at once, and counts the bytes that it holds against the memory for further reads. */
+    public void countingAsRead(long bytes, Runnable step) {
+        settings.runner()
+                .run(heap.reading(
+                        bytes,
+                        true,
+                        () -> Task.blocking(() -> {
+                            step.run();
+                            return Unit.UNIT;
+                        })));
+    }
+}

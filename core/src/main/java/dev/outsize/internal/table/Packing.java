@@ -12,12 +12,15 @@ public record Packing(Kind kind, Codec codec, int threshold, boolean incremental
 
     public static final Packing BLOB = new Packing(Kind.BLOB, Codec.DEFAULT, 0);
 
+    public static final Packing ON_OVERFLOW = new Packing(Kind.OVERFLOW, Codec.DEFAULT, 0, true);
+
     public enum Kind {
         COMPRESSED("@Compressed"),
         SPLIT("@Split"),
         OFFLOADED("@Offloaded"),
         LARGE("@Large"),
-        BLOB("a Blob");
+        BLOB("a Blob"),
+        OVERFLOW("packOnOverflow()");
 
         private final String annotation;
 
@@ -38,6 +41,13 @@ public record Packing(Kind kind, Codec codec, int threshold, boolean incremental
         this(kind, codec, threshold, false);
     }
 
+    /** An incremental value keeps its ends in the row, so a short one that must make room leaves in one piece. */
+    public Packing forSize(long bytes) {
+        return kind == Kind.OVERFLOW && bytes <= 4 * DEFAULT_THRESHOLD
+                ? new Packing(kind, codec, threshold, false)
+                : this;
+    }
+
     public boolean hasThreshold() {
         return kind == Kind.SPLIT || kind == Kind.OFFLOADED;
     }
@@ -51,7 +61,7 @@ public record Packing(Kind kind, Codec codec, int threshold, boolean incremental
         if (codec != Codec.DEFAULT) {
             arguments.add("codec = " + codec);
         }
-        if (incremental) {
+        if (incremental && kind != Kind.OVERFLOW) {
             arguments.add("incremental = true");
         }
         return kind.annotation + arguments;

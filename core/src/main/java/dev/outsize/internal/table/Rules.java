@@ -40,7 +40,7 @@ public record Rules(
         return byDefault(new Packing(Packing.Kind.LARGE, codec, 0));
     }
 
-    static Rules byDefault(Packing packing) {
+    public static Rules byDefault(Packing packing) {
         return new Rules(Map.of(), packing, Map.of(), Set.of(), Set.of());
     }
 
@@ -59,6 +59,11 @@ public record Rules(
         return Stream.concat(byAttribute.values().stream(), Stream.ofNullable(otherwise))
                 .map(Packing::kind)
                 .anyMatch(kind -> kind == Packing.Kind.SPLIT || (kind == Packing.Kind.LARGE && !hasObjectStore));
+    }
+
+    /** Whether attributes without a rule are packed only in a row that DynamoDB would refuse. Any other default overrules that. */
+    public boolean packsOnOverflow() {
+        return otherwise != null && otherwise.kind() == Packing.Kind.OVERFLOW;
     }
 
     public boolean isEmpty() {
@@ -81,7 +86,7 @@ public record Rules(
         return and(
                 new Rules(
                         unsettled,
-                        builder.otherwise == null ? added.otherwise : null,
+                        builder.otherwise == null || builder.packsOnOverflow() ? added.otherwise : null,
                         added.neverPacked,
                         added.keys,
                         added.sparseIndexes),
@@ -97,10 +102,11 @@ public record Rules(
                 (a, b) -> agreed("Attribute " + Printable.quote(attribute), a, b, attributeRemedy)));
         Map<String, String> visible = new HashMap<>(other.neverPacked);
         visible.putAll(neverPacked);
-        Packing fallback = otherwise == null ? other.otherwise : otherwise;
+        Packing fallback =
+                otherwise == null || (packsOnOverflow() && other.otherwise != null) ? other.otherwise : otherwise;
         return new Rules(
                 Map.copyOf(rules),
-                fallback == null || other.otherwise == null
+                fallback == null || other.otherwise == null || other.packsOnOverflow()
                         ? fallback
                         : agreed("The table as a whole", fallback, other.otherwise, tableRemedy),
                 Map.copyOf(visible),

@@ -1,6 +1,7 @@
 package dev.outsize.internal.table;
 
 import dev.outsize.ConfigurationException;
+import dev.outsize.ItemSize;
 import dev.outsize.Place;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.internal.format.Disguise;
@@ -30,6 +31,14 @@ public sealed interface Table permits DeclaredTable, DescribedTable {
 
     /** Whether part rows may be in this index. */
     boolean mayCopyRows(String index);
+
+    /** The row size above which a write has to make room. */
+    default int rowTarget() {
+        return rules().packsOnOverflow()
+                        && rules().byAttribute().values().stream().noneMatch(rule -> rule.kind() == Packing.Kind.LARGE)
+                ? ItemSize.LIMIT
+                : options().rowTarget();
+    }
 
     /** Whether values can leave their rows, as far as is known. */
     default boolean takesParts(Settings settings) {

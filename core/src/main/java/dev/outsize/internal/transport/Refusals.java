@@ -58,7 +58,8 @@ public final class Refusals {
 
     /**
      * Whether any attempt behind this failure may have been applied. DynamoDB applies nothing that it answers with a status
-     * below 500. The SDK keeps only the messages of earlier attempts, as suppressed exceptions.
+     * below 500. The SDK keeps only the messages of earlier attempts, as suppressed exceptions of its own type.
+     * Others are notes that an interceptor has added.
      */
     public static boolean mayHaveLanded(SdkException failure) {
         boolean unsent = failure instanceof OutsizeException;
@@ -67,6 +68,7 @@ public final class Refusals {
                 && answer.statusCode() < 500;
         return !(unsent || refused)
                 || Stream.of(failure.getSuppressed())
+                        .filter(SdkException.class::isInstance)
                         .anyMatch(earlier -> earlier instanceof SdkServiceException whole
                                 ? mayHaveLanded(whole)
                                 : !REFUSED.matcher(String.valueOf(earlier.getMessage()))

@@ -18,7 +18,7 @@ public final class Stacking {
     /** Equal to the SDK's own name, and told from it by identity. */
     private static final String SIGNED_NAME = String.valueOf(DynamoDbClient.SERVICE_NAME.toCharArray());
 
-    private static final String HEADER = "x-outsize-unpacked";
+    public static final String HEADER = "x-outsize-unpacked";
 
     private Stacking() {}
 
@@ -56,7 +56,7 @@ public final class Stacking {
 
     private static ConfigurationException refusal() {
         return new ConfigurationException(
-                "The builder was given a client that Outsize has already decorated, or a wrapper around one."
-                        + " Give it the SDK's own client, or a wrapper around that.");
+                "The DynamoDB client leads to an Outsize gateway, or is one that Outsize has already decorated."
+                        + " Give Outsize the SDK's own client, and check that AWS_ENDPOINT_URL_DYNAMODB does not name a gateway.");
     }
 }

@@ -24,7 +24,6 @@ import dev.outsize.internal.store.NewPart;
 import dev.outsize.internal.store.PackedValue;
 import dev.outsize.internal.table.DescribedTable;
 import dev.outsize.internal.table.Engine;
-import dev.outsize.internal.table.Packing;
 import dev.outsize.internal.table.Table;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.task.Unit;
@@ -128,9 +127,8 @@ public final class ValueWriter {
     public Task<Plan> plan(
             Table table, Map<String, AttributeValue> row, Map<String, AttributeValue> others, Planner.Room room) {
         AtomicInteger left = new AtomicInteger(MAX_KEPT);
-        return Planner.plan(table, engine.settings(), row, others, room, (attribute, payload, place) -> {
-            Packing rule = table.rules().of(attribute);
-            if (rule != null && rule.incremental()) {
+        return Planner.plan(table, engine.settings(), row, others, room, (attribute, rule, payload, place) -> {
+            if (rule.incremental()) {
                 Envelope last =
                         table.keys().isWellFormed(row) ? lastManifest(new ItemAttribute(table, row, attribute)) : null;
                 return last == null || last.parts().isEmpty() ? null : last;

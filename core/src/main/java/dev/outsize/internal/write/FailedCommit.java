@@ -191,7 +191,10 @@ record FailedCommit(List<Prepared> writes, SdkException failure) {
     private boolean canSqueeze(Prepared write) {
         return write.basis().room() != Planner.Room.NONE
                 && write.plan().row().total() > 0
-                && (write.evaluation() != null || !write.expressions().mayAddToRow())
+                && (write.evaluation() != null
+                        || !(write.expressions().mayAddToRow()
+                                || (write.expressions().mayGrow()
+                                        && write.table().rules().packsOnOverflow())))
                 && !(mayHaveLanded() && failure instanceof TransactionCanceledException);
     }
 

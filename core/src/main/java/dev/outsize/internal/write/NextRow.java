@@ -59,9 +59,7 @@ record NextRow(
         Map<String, AttributeValue> row = new HashMap<>(others);
         row.putAll(values);
         long size = ItemSize.of(row);
-        if (tidies
-                && write.mayGrow()
-                && (size > table.options().rowTarget() || ChangeRecord.isTooLarge(table, row, size))) {
+        if (tidies && write.mayGrow() && (size > table.rowTarget() || ChangeRecord.isTooLarge(table, row, size))) {
             // The row needs room, which the values that this update leaves alone may have to give.
             others.forEach((attribute, stored) -> {
                 if (!write.table().isAmbiguous(attribute, stored)

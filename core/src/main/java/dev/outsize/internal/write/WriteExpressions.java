@@ -129,7 +129,7 @@ record WriteExpressions(
                         && Envelope.resembles(placeholders.value(value.placeholder())))
                 || (mayAddToRow()
                         && ItemSize.of(Objects.requireNonNullElse(write.values(), Map.<String, AttributeValue>of()))
-                                > table.options().rowTarget());
+                                > table.rowTarget());
     }
 
     /** The key and the remembered manifests, if those are all that an update's expressions need to know. Otherwise null. */

@@ -79,7 +79,7 @@ record WrittenSize(Prepared write) {
         if (!expressions.isBlind()) {
             boolean overTarget = expressions.mayAddToRow()
                     && Math.max((double) row.total(), (writeUnits - 1) * Sizes.WRITE_UNIT)
-                            > write.table().options().rowTarget();
+                            > write.table().rowTarget();
             expressions.slot(Slot.Topic.READ_FIRST).ifPresent(slot -> {
                 if (overTarget || write.isPinned()) {
                     exchange.memory.remember(
