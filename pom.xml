@@ -21,6 +21,8 @@
     <module>testkit</module>
     <module>core</module>
     <module>s3-offload</module>
+    <module>config</module>
+    <module>gateway</module>
     <module>lambda</module>
     <module>integration-tests</module>
     <module>cli</module>
@@ -70,6 +72,16 @@
       <dependency>
         <groupId>dev.outsize</groupId>
         <artifactId>outsize-s3-offload</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.outsize</groupId>
+        <artifactId>outsize-config</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.outsize</groupId>
+        <artifactId>outsize-gateway</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

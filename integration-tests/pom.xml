@@ -34,6 +34,11 @@
     </dependency>
     <dependency>
       <groupId>dev.outsize</groupId>
+      <artifactId>outsize-gateway</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.outsize</groupId>
       <artifactId>outsize-testkit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.outsize</groupId>
-      <artifactId>outsize-s3-offload</artifactId>
+      <artifactId>outsize-config</artifactId>
     </dependency>
     <dependency>
       <groupId>com.amazonaws</groupId>

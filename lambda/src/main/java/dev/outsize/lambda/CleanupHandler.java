@@ -3,12 +3,13 @@ package dev.outsize.lambda;
 import com.amazonaws.services.lambda.runtime.Context;
 import com.amazonaws.services.lambda.runtime.RequestHandler;
 import dev.outsize.Cleanup;
-import dev.outsize.CleanupException;
 import dev.outsize.CleanupReport;
 import dev.outsize.CleanupReport.SkipReason;
 import dev.outsize.ConfigurationException;
 import dev.outsize.OutsizeClient;
 import dev.outsize.OutsizeException;
+import dev.outsize.config.RecoveryPoints;
+import dev.outsize.config.ScheduledCleanup;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -85,7 +86,9 @@ public final class CleanupHandler implements RequestHandler<Map<String, Object>,
     public Map<String, Object> handleRequest(@Nullable Map<String, Object> event, Context context) {
         CleanupEvent asked = CleanupEvent.of(event);
         Cleanup job = job(asked);
-        settings.retention().ifPresent(retention -> job.retention(noShorterThanDefault(retention, job(asked))));
+        settings.retention()
+                .ifPresent(retention -> job.retention(
+                        ScheduledCleanup.noShorterThanDefault(retention, job(asked), settings.nameOfRetention())));
         // The last fifth is for the batch in hand, and for saving the run's place.
         job.timeBudget(Duration.ofMillis(Math.max(1, context.getRemainingTimeInMillis() * 4L / 5)));
 
@@ -97,30 +100,6 @@ public final class CleanupHandler implements RequestHandler<Map<String, Object>,
 
     private Cleanup job(CleanupEvent event) {
         return event.applyTo(settings.job(client)).recoveryPoints(recoveryPoints);
-    }
-
-    /**
-     * The default follows the table's recovery window, which can grow after the function is deployed. A dry run finds
-     * it out before it looks at its time budget, so the tiny budget cuts short only the search.
-     */
-    private static Duration noShorterThanDefault(Duration retention, Cleanup probe) {
-        CleanupReport report;
-        try {
-            report = probe.dryRun().timeBudget(Duration.ofMillis(1)).run();
-        } catch (CleanupException e) {
-            // One part that can't be judged must not keep the real run from the others.
-            report = e.report();
-        }
-        long days = report.retentions().values().stream()
-                .mapToLong(usual -> usual.duration().toDays())
-                .max()
-                .orElse(0);
-        if (retention.toDays() < days) {
-            throw new ConfigurationException(
-                    "OUTSIZE_RETENTION_DAYS is " + retention.toDays() + ", and this table's default is " + days
-                            + " days. With less, readers, stream consumers and restores can lose values. Raise it, or remove it.");
-        }
-        return retention;
     }
 
     /** A function's result is seldom read, so whatever needs a person has to fail the invocation. */

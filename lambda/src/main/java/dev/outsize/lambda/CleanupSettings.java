@@ -4,45 +4,39 @@ import dev.outsize.Cleanup;
 import dev.outsize.ConfigurationException;
 import dev.outsize.OutsizeClient;
 import dev.outsize.Place;
+import dev.outsize.config.Amounts;
+import dev.outsize.config.Deployment;
+import dev.outsize.config.Setting;
 import dev.outsize.internal.format.Printable;
-import dev.outsize.s3.S3ObjectStore;
+import dev.outsize.internal.transport.TableNames;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.s3.S3Client;
 
-/** The clean-up function's environment variables. One that is empty counts as not set. */
+/** The clean-up function's environment variables, over the configuration that one of them names. One that is empty counts as not set. */
 final class CleanupSettings {
     private static final String PREFIX = "OUTSIZE_";
 
-    /** Each variable's name after the prefix, with the form of its value. Core checks the names of stores. */
+    /** Each variable's name after the prefix. */
     private enum Variable {
+        CONFIG,
         TABLE,
         PARTS_TABLE,
         BUCKET,
         KEY_PREFIX,
         EXPECTED_BUCKET_OWNER,
         KMS_KEY_ID,
-        RETENTION_DAYS("[1-9][0-9]{0,4}", "a whole number of days, such as 90"),
-        MAX_UNITS_PER_SECOND("[1-9][0-9]{0,8}", "a whole number above zero, such as 200"),
-        SKIP_PART_ROWS("true|false", "true or false"),
-        DRY_RUN("true|false", "true or false");
-
-        private final String pattern;
-        private final String expected;
-
-        Variable() {
-            this("\\S(.*\\S)?", "one line, with no space at either end");
-        }
-
-        Variable(String pattern, String expected) {
-            this.pattern = pattern;
-            this.expected = expected;
-        }
+        RETENTION_DAYS,
+        MAX_UNITS_PER_SECOND,
+        SKIP_PART_ROWS,
+        DRY_RUN;
 
         @Override
         public String toString() {
@@ -51,20 +45,42 @@ final class CleanupSettings {
     }
 
     private final Map<Variable, String> values = new EnumMap<>(Variable.class);
+    private final String table;
+    private final Deployment deployment;
+    private final boolean skipPartRows;
+    private final boolean dryRun;
 
     CleanupSettings(Map<String, String> environment) {
         environment.forEach((name, value) -> {
             // Also in another case, or with a stray character: such a name was meant as a setting too.
             if (name.matches("(?is)[^a-z0-9]*outsize.*")) {
-                read(name, value);
+                read(name, value.strip());
             }
         });
-        for (Variable each : List.of(Variable.KEY_PREFIX, Variable.EXPECTED_BUCKET_OWNER, Variable.KMS_KEY_ID)) {
-            if (values.containsKey(each) && !values.containsKey(Variable.BUCKET)) {
-                throw new ConfigurationException(
-                        each + " is set, but " + Variable.BUCKET + " is not. Set it to the writers' bucket.");
+        Deployment file = get(Variable.CONFIG).map(Deployment::load).orElse(Deployment.of(List.of()));
+        table = get(Variable.TABLE)
+                .or(() -> file.tables().size() == 1 ? Optional.of(file.tables().get(0)) : Optional.empty())
+                .orElseThrow(() -> new ConfigurationException(
+                        Variable.TABLE + " is not set. Set it to the name of the table to clean up."));
+        List<Setting> overrides = new ArrayList<>();
+        values.forEach((variable, value) -> {
+            String key = variable.name().toLowerCase(Locale.ROOT);
+            switch (variable) {
+                case BUCKET, KEY_PREFIX, EXPECTED_BUCKET_OWNER, KMS_KEY_ID ->
+                    overrides.add(new Setting(List.of(key), value, variable.toString()));
+                case PARTS_TABLE ->
+                    overrides.add(
+                            new Setting(List.of("tables", TableNames.nameOf(table), key), value, variable.toString()));
+                case MAX_UNITS_PER_SECOND ->
+                    overrides.add(new Setting(List.of("cleanup", key), value, variable.toString()));
+                case RETENTION_DAYS ->
+                    overrides.add(new Setting(List.of("cleanup", "retention"), days(value) + "d", variable.toString()));
+                default -> {}
             }
-        }
+        });
+        deployment = file.withoutRules().overriddenBy(overrides);
+        skipPartRows = isOn(Variable.SKIP_PART_ROWS);
+        dryRun = isOn(Variable.DRY_RUN);
     }
 
     private void read(String name, String value) {
@@ -74,66 +90,61 @@ final class CleanupSettings {
                 .findFirst()
                 .orElseThrow(() -> new ConfigurationException("The environment variable " + Printable.quote(name)
                         + " is not a setting of the clean-up. Use one of " + List.of(Variable.values()) + "."));
-        if (value.isEmpty()) {
-            return;
+        if (!value.isEmpty()) {
+            values.put(variable, value);
         }
-        if (!value.matches(variable.pattern)) {
-            throw new ConfigurationException(
-                    variable + " is " + Printable.quote(value) + ". Give " + variable.expected + ".");
-        }
-        values.put(variable, value);
     }
 
     /** Gives the client the writers' stores. Without a bucket, no S3 client is asked for. */
     OutsizeClient client(OutsizeClient.Builder client, Supplier<S3Client> s3) {
-        client.table(table(), table -> get(Variable.PARTS_TABLE).ifPresent(table::partsTable));
-        get(Variable.BUCKET).ifPresent(bucket -> {
-            S3ObjectStore.Builder store = S3ObjectStore.builder().bucket(bucket);
-            // An empty variable is not set, so a slash stands for the bucket's root.
-            get(Variable.KEY_PREFIX)
-                    .map(prefix -> prefix.equals("/") ? "" : prefix)
-                    .ifPresent(store::keyPrefix);
-            get(Variable.EXPECTED_BUCKET_OWNER).ifPresent(store::expectedBucketOwner);
-            get(Variable.KMS_KEY_ID).ifPresent(store::kmsKeyId);
-            client.objectStore(store.s3Client(s3.get()).build());
-        });
-        return client.build();
+        return deployment.applyTo(client, store -> store.s3Client(s3.get())).build();
     }
 
     /** The job with every setting but the retention, which the handler checks first. */
     Cleanup job(OutsizeClient client) {
-        Cleanup job = client.cleanup(table());
-        get(Variable.MAX_UNITS_PER_SECOND).map(Double::valueOf).ifPresent(job::maxUnitsPerSecond);
-        if (isOn(Variable.SKIP_PART_ROWS)) {
+        Cleanup job = client.cleanup(table);
+        deployment.cleanupRate().ifPresent(job::maxUnitsPerSecond);
+        if (skipPartRows) {
             job.skipPartRows();
         }
-        if (isOn(Variable.DRY_RUN)) {
+        if (dryRun) {
             job.dryRun();
         }
         return job;
     }
 
     Optional<Duration> retention() {
-        return get(Variable.RETENTION_DAYS).map(days -> Duration.ofDays(Integer.parseInt(days)));
+        return deployment.retention();
     }
 
-    /** Whether a variable names a store of this kind. */
+    String nameOfRetention() {
+        return values.containsKey(Variable.RETENTION_DAYS) ? Variable.RETENTION_DAYS.toString() : "cleanup.retention";
+    }
+
+    /** Whether the settings name a store of this kind. */
     boolean names(Place store) {
         return switch (store) {
-            case OBJECTS -> values.containsKey(Variable.BUCKET);
-            case PARTS_TABLE -> values.containsKey(Variable.PARTS_TABLE);
+            case OBJECTS -> deployment.value("bucket").isPresent();
+            case PARTS_TABLE -> deployment.valueOfTable(table, "parts-table").isPresent();
             case PART_ROWS -> false;
         };
     }
 
-    private String table() {
-        return get(Variable.TABLE)
-                .orElseThrow(() -> new ConfigurationException(
-                        Variable.TABLE + " is not set. Set it to the name of the table to clean up."));
+    private static String days(String value) {
+        if (!value.matches("[1-9][0-9]{0,4}")) {
+            throw new ConfigurationException(Variable.RETENTION_DAYS + " is " + Printable.quote(value)
+                    + ". Give a whole number of days, such as 90.");
+        }
+        return value;
     }
 
     private boolean isOn(Variable variable) {
-        return Boolean.parseBoolean(values.get(variable));
+        String value = get(variable).orElse("false");
+        try {
+            return Amounts.flag(value);
+        } catch (IllegalArgumentException e) {
+            throw new ConfigurationException(variable + " is " + Printable.quote(value) + ". Give true or false.");
+        }
     }
 
     private Optional<String> get(Variable variable) {

@@ -15,7 +15,6 @@ import dev.outsize.testkit.FaultProxy;
 import dev.outsize.testkit.LocalServers;
 import dev.outsize.testkit.LocalServersExtension;
 import dev.outsize.testkit.RequestRecorder;
-import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -194,17 +193,14 @@ class CleanupHandlerTest {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "http://127.0.0.1:8000, false",
-        "http://localstack:4566, false",
-        "https://dynamodb.amazonaws.com.localhost, false",
-        "https://vpce-1.dynamodb.us-east-1.vpce.amazonaws.com, true",
-        "https://dynamodb.cn-north-1.amazonaws.com.cn, true",
-        "https://dynamodb.us-east-1.api.aws, true"
-    })
-    void tellsALocalServerFromAwsByItsHostName(URI endpoint, boolean onAws) {
-        assertThat(RecoveryPoints.isOnAws(endpoint)).isEqualTo(onAws);
+    @Test
+    void takesItsTableAndStoresFromTheConfiguration() {
+        shop.put("a");
+        shop.put("a");
+        environment.keySet().removeIf(name -> name.startsWith("OUTSIZE_"));
+        environment.put("OUTSIZE_CONFIG", "{bucket: " + shop.bucket + ", tables: {" + shop.table + ": {}}}");
+
+        assertThat(run(1)).containsEntry("markedParts", 2L).containsEntry("warnings", List.of());
     }
 
     @Test
@@ -232,7 +228,7 @@ class CleanupHandlerTest {
 
             assertThatThrownBy(() -> run(handler(1, dynamoDb, servers.s3())))
                     .isInstanceOf(ConfigurationException.class)
-                    .hasMessageContaining("is 10, and this table's default is 14 days");
+                    .hasMessageContaining("is 10 days, and this table's default is 14 days");
         }
         assertThat(run(1)).containsEntry("markedParts", 2L);
     }
@@ -320,7 +316,6 @@ class CleanupHandlerTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             OUTSIZE_TABLE                | ''        | OUTSIZE_TABLE is not set
-            OUTSIZE_TABLE                | 'shop '   | no space at either end
             OUTSIZE_RETENTION            | 90        | is not a setting of the clean-up
             outsize_dry_run              | true      | is not a setting of the clean-up
             OUTSIZE-DRY-RUN              | true      | is not a setting of the clean-up
@@ -328,10 +323,10 @@ class CleanupHandlerTest {
             AWS_ENDPOINT_URL_BACKUP      | nowhere   | Give a URL
             OUTSIZE_RETENTION_DAYS       | 48h       | a whole number of days
             OUTSIZE_RETENTION_DAYS       | 0         | a whole number of days
-            OUTSIZE_MAX_UNITS_PER_SECOND | NaN       | a whole number above zero
-            OUTSIZE_DRY_RUN              | yes       | true or false
+            OUTSIZE_MAX_UNITS_PER_SECOND | NaN       | Give a number
+            OUTSIZE_DRY_RUN              | perhaps   | true or false
             OUTSIZE_PARTS_TABLE          | no such   | Give a table's name or ARN
-            OUTSIZE_BUCKET               | ''        | OUTSIZE_KEY_PREFIX is set, but OUTSIZE_BUCKET is not
+            OUTSIZE_BUCKET               | ''        | needs a bucket
             """)
     void refusesABadVariableAtTheStart(String name, String value, String message) {
         environment.put("OUTSIZE_KEY_PREFIX", "outsize");

@@ -77,6 +77,11 @@ public final class FaultProxy implements AutoCloseable {
         return new FaultProxy(servers, servers.s3Endpoint());
     }
 
+    /** Starts a proxy for another local server, such as a gateway. It passes on each request's own path. */
+    public static FaultProxy inFrontOf(URI localServer, LocalServers servers) {
+        return new FaultProxy(servers, localServer);
+    }
+
     public URI endpoint() {
         return URI.create("http://127.0.0.1:" + listener.getLocalPort());
     }

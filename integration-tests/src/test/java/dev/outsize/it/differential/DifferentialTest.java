@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -27,11 +28,18 @@ class DifferentialTest {
     private static final List<Layout> INDEXES = LAYOUTS.subList(1, LAYOUTS.size());
 
     static List<Arguments> everySetup() {
-        return Seeds.over((Object[]) Setup.values());
+        return Stream.concat(
+                        Seeds.over((Object[]) Setup.values()).stream(),
+                        Seeds.in(List.of(Mode.GATEWAY), Setup.RULES, Setup.INCREMENTAL_IN_ROWS, Setup.NO_RULES)
+                                .stream())
+                .toList();
     }
 
     static List<Arguments> rulesAndGuards() {
-        return Seeds.over(Setup.RULES, Setup.INCREMENTAL_IN_ROWS, Setup.LARGE_CLASS, Setup.NO_RULES);
+        return Stream.concat(
+                        Seeds.over(Setup.RULES, Setup.INCREMENTAL_IN_ROWS, Setup.LARGE_CLASS, Setup.NO_RULES).stream(),
+                        Seeds.in(List.of(Mode.GATEWAY), Setup.RULES).stream())
+                .toList();
     }
 
     @ParameterizedTest

@@ -91,7 +91,7 @@ class EnhancedDifferentialTest {
 
     private Articles stock(Mode mode) {
         return switch (mode) {
-            case SYNC ->
+            case SYNC, GATEWAY ->
                 Articles.of(
                         DynamoDbEnhancedClient.builder()
                                 .dynamoDbClient(servers.dynamoDb())
@@ -108,7 +108,7 @@ class EnhancedDifferentialTest {
 
     private Articles outsize(Mode mode) {
         return switch (mode) {
-            case SYNC ->
+            case SYNC, GATEWAY ->
                 Articles.of(
                         OutsizeClient.builder()
                                 .dynamoDbClient(servers.dynamoDb())

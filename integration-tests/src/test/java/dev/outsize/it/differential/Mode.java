@@ -8,10 +8,11 @@ import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.DynamoDbRequest;
 
-/** Which of Outsize's two clients is compared. */
+/** Which way into Outsize is compared. */
 enum Mode {
     SYNC,
-    ASYNC;
+    ASYNC,
+    GATEWAY;
 
     /** Lets the same operations drive an async client. An error that it throws, rather than returns, fails the test. */
     static DynamoDbClient blocking(DynamoDbAsyncClient async) {

@@ -9,12 +9,16 @@ final class Seeds {
     private Seeds() {}
 
     static List<Arguments> over(Object... variants) {
+        return in(List.of(Mode.SYNC, Mode.ASYNC), variants);
+    }
+
+    static List<Arguments> in(List<Mode> modes, Object... variants) {
         long first = Long.getLong("outsize.differential.seed", 0);
         int rounds = Integer.getInteger("outsize.differential.rounds", 1);
         List<Arguments> runs = new ArrayList<>();
         for (long seed = first; seed < first + rounds; seed++) {
             for (Object variant : variants) {
-                for (Mode mode : Mode.values()) {
+                for (Mode mode : modes) {
                     runs.add(Arguments.of(variant, mode, seed));
                 }
             }

@@ -6,6 +6,7 @@ import dev.outsize.OutsizeAsyncClient;
 import dev.outsize.OutsizeBuilder;
 import dev.outsize.OutsizeClient;
 import dev.outsize.RequestRefusedException;
+import dev.outsize.gateway.Gateway;
 import dev.outsize.it.Rig;
 import dev.outsize.it.Rig.Place;
 import dev.outsize.s3.S3ObjectStore;
@@ -38,6 +39,7 @@ final class Twins implements AutoCloseable {
     private final String outsizeTable;
     private final Set<Place> places = EnumSet.noneOf(Place.class);
     private Set<Map<String, AttributeValue>> rows = Set.of();
+    private Gateway gateway;
 
     Twins(LocalServers servers, Setup setup, Mode mode) {
         this.setup = setup;
@@ -58,6 +60,16 @@ final class Twins implements AutoCloseable {
                         .dynamoDbClient(stock)
                         .build()
                         .dynamoDbClient();
+            case GATEWAY -> {
+                gateway = Gateway.start(
+                        stock,
+                        configure(setup, OutsizeClient.builder(), S3ObjectStore.create(servers.s3(), bucket)),
+                        0,
+                        null);
+                yield servers.configureUnchecked(DynamoDbClient.builder())
+                        .endpointOverride(gateway.endpoint())
+                        .build();
+            }
             case ASYNC ->
                 Mode.blocking(
                         configure(setup, OutsizeAsyncClient.builder(), S3ObjectStore.create(servers.s3Async(), bucket))
@@ -119,6 +131,10 @@ final class Twins implements AutoCloseable {
 
     @Override
     public void close() {
+        if (gateway != null) {
+            outsize.close();
+            gateway.close();
+        }
         stock.deleteTable(table -> table.tableName(stockTable));
         stock.deleteTable(table -> table.tableName(outsizeTable));
     }

@@ -32,8 +32,8 @@ class PythonReaderTest {
     void isFormattedAndFreeOfLint() throws Exception {
         tools.need("ruff", "--version");
 
-        tools.run(Map.of(), "ruff", "format", "--diff");
-        tools.run(Map.of(), "ruff", "check");
+        tools.run(Map.of(), "ruff", "format", "--diff", ".", "../examples", "../cli/src/test/resources/clients");
+        tools.run(Map.of(), "ruff", "check", ".", "../examples", "../cli/src/test/resources/clients");
     }
 
     @Test

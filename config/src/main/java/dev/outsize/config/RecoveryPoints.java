@@ -1,4 +1,4 @@
-package dev.outsize.lambda;
+package dev.outsize.config;
 
 import static java.util.Objects.requireNonNull;
 
