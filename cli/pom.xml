@@ -19,18 +19,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.outsize</groupId>
-      <artifactId>outsize-s3-offload</artifactId>
+      <artifactId>outsize-config</artifactId>
     </dependency>
-    <!-- For RecoveryPoints. -->
     <dependency>
       <groupId>dev.outsize</groupId>
-      <artifactId>outsize-lambda</artifactId>
-      <exclusions>
-        <exclusion>
-          <groupId>com.amazonaws</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <artifactId>outsize-gateway</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -84,7 +77,17 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <!-- The programs of ReleasedProgramsTest use these. -->
+    <dependency>
+      <groupId>dev.outsize</groupId>
+      <artifactId>outsize-lambda</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.amazonaws</groupId>
       <artifactId>aws-lambda-java-core</artifactId>
@@ -158,4 +161,33 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds target/outsize.tar.gz, which needs no Java. -->
+    <profile>
+      <id>archive</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.basedir}/src/archive/build</executable>
+                  <arguments>
+                    <argument>${java.home}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

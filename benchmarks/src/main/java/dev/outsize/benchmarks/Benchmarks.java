@@ -3,6 +3,7 @@ package dev.outsize.benchmarks;
 import dev.outsize.benchmarks.blob.BlobBenchmark;
 import dev.outsize.benchmarks.coldstart.ColdStartBenchmark;
 import dev.outsize.benchmarks.cpu.CpuBenchmark;
+import dev.outsize.benchmarks.gateway.GatewayBenchmark;
 import dev.outsize.benchmarks.incremental.IncrementalBenchmark;
 import dev.outsize.benchmarks.latency.LatencyBenchmark;
 import dev.outsize.benchmarks.load.LoadBenchmark;
@@ -37,6 +38,7 @@ public final class Benchmarks {
             folder -> SweepBenchmark.run(1_000)));
 
     static {
+        BY_NAME.put("gateway", GatewayBenchmark::run);
         BY_NAME.put("cold-start", folder -> ColdStartBenchmark.run(15));
         BY_NAME.put("incremental", folder -> IncrementalBenchmark.run(folder, IncrementalBenchmark.Part.values()));
         for (IncrementalBenchmark.Part part : IncrementalBenchmark.Part.values()) {

@@ -1,5 +1,7 @@
 package dev.outsize.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.outsize.cli.export.ExportCommand;
 import dev.outsize.cli.local.LocalCommand;
 import dev.outsize.cli.options.Invocation;
@@ -7,6 +9,8 @@ import dev.outsize.cli.output.ExitCode;
 import dev.outsize.cli.output.Failure;
 import dev.outsize.cli.output.Json;
 import dev.outsize.cli.output.Terminal;
+import dev.outsize.cli.serve.RunCommand;
+import dev.outsize.cli.serve.ServeCommand;
 import dev.outsize.cli.table.AnalyzeCommand;
 import dev.outsize.cli.table.CleanupCommand;
 import dev.outsize.cli.table.EraseCommand;
@@ -32,6 +36,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "Looks after DynamoDB tables whose items outgrow 400 KB.",
         versionProvider = Outsize.Version.class,
         subcommands = {
+            RunCommand.class,
+            ServeCommand.class,
             AnalyzeCommand.class,
             CleanupCommand.class,
             IndexCommand.class,
@@ -54,6 +60,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footerHeading = "%nExamples:%n",
         footer = {
             "  outsize local",
+            "  outsize run --bucket my-bucket -- python app.py",
             "  outsize analyze --table products",
             "  outsize cleanup --table products --bucket my-bucket --dry-run",
             "  outsize cleanup --help"
@@ -91,6 +98,8 @@ public final class Outsize extends Invocation {
                 .setUsageHelpLongOptionsMaxWidth(28)
                 .setParameterExceptionHandler(this::wrongUsage)
                 .setExecutionExceptionHandler((e, line, parsed) -> fail(e, Failure.of(e)));
+        // The program's own flags need no "--" before them.
+        requireNonNull(command.getSubcommands().get("run")).setStopAtPositional(true);
         layOutHelp(command);
         try {
             return args.length == 0 ? showHelp(command) : command.execute(args);

@@ -161,6 +161,7 @@ public final class ExportCommand implements Callable<Integer> {
         checkFlags();
         stores.otherBuckets = Stream.concat(Stream.of(output, from), partsFrom.stream())
                 .anyMatch(place -> place != null && S3Location.parse(place).isPresent());
+        stores.over(invocation().deployment(), table);
         gzip |= output.endsWith(".gz");
         try (TemporaryFolder scratch =
                 new TemporaryFolder(tempDir != null ? tempDir : Path.of(System.getProperty("java.io.tmpdir")))) {
@@ -312,6 +313,7 @@ public final class ExportCommand implements Callable<Integer> {
             others.add(new DynamoDbExport(new ExportFolder(other, buckets(), scratch)));
         }
         table = export.table;
+        stores.over(invocation().deployment(), export.table);
         try (ExportedRows rows = maintenance(export.table, stores.partsTable == null ? new NoDynamoDb() : dynamoDb())
                 .exportedRows(Objects.requireNonNull(partitionKey), sortKey, scratch.file("parts"))) {
             return new ExportConversion(export, rows, !newImagesOnly, this::list)
@@ -320,8 +322,9 @@ public final class ExportCommand implements Callable<Integer> {
     }
 
     private TableMaintenance maintenance(String name, DynamoDbClient rows) {
-        OutsizeClient.Builder client = OutsizeClient.builder().dynamoDbClient(rows);
-        stores.applyTo(client, name, this::s3);
+        OutsizeClient.Builder client = stores.over(invocation().deployment(), name)
+                .withoutRules()
+                .applyTo(OutsizeClient.builder().dynamoDbClient(rows), store -> store.s3Client(s3()));
         TableMaintenance maintenance = (TableMaintenance) client.build().maintenance(name);
         maintenance.checkStores().stream()
                 .map(Failure::withFlags)

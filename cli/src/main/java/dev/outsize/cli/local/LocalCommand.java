@@ -1,9 +1,12 @@
 package dev.outsize.cli.local;
 
+import dev.outsize.OutsizeClient;
 import dev.outsize.cli.options.Invocation;
 import dev.outsize.cli.output.ExitCode;
 import dev.outsize.cli.output.Json;
 import dev.outsize.cli.output.TextReport;
+import dev.outsize.gateway.Gateway;
+import dev.outsize.s3.S3ObjectStore;
 import dev.outsize.testkit.LocalServers;
 import java.net.URI;
 import java.nio.file.Path;
@@ -42,15 +45,24 @@ public final class LocalCommand implements Callable<Integer> {
         invocation.terminal.warn("Starting the servers. The first time, npm installs dynalite.");
         try (LocalServers servers = LocalServers.start()) {
             SampleData.load(servers);
-            announce(servers);
-            new CountDownLatch(1).await();
+            try (Gateway gateway = Gateway.start(
+                    servers.dynamoDb(),
+                    OutsizeClient.builder().objectStore(S3ObjectStore.create(servers.s3(), "sample")),
+                    0,
+                    null)) {
+                announce(servers, gateway);
+                new CountDownLatch(1).await();
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
         return ExitCode.SUCCESS.code;
     }
 
-    private void announce(LocalServers servers) {
+    private void announce(LocalServers servers, Gateway gateway) {
+        String throughGateway =
+                "aws dynamodb scan --table-name products --projection-expression id,reviews --endpoint-url "
+                        + gateway.endpoint() + " | wc -c";
         Map<String, String> variables = new LinkedHashMap<>();
         variables.put("AWS_ENDPOINT_URL_DYNAMODB", servers.dynamoDbEndpoint().toString());
         variables.put("AWS_ENDPOINT_URL_S3", servers.s3Endpoint().toString());
@@ -61,13 +73,23 @@ public final class LocalCommand implements Callable<Integer> {
                 .line("Table articles is plain. Table products is packed, and has unused parts.")
                 .line("In another terminal, set these:")
                 .line("")
-                .line("  alias outsize='java -jar \"" + jar() + "\"'")
+                .line("  alias outsize='\"" + Path.of(System.getProperty("java.home"), "bin", "java") + "\" -jar \""
+                        + jar() + "\"'")
                 .line("  unset AWS_PROFILE AWS_SESSION_TOKEN");
         variables.forEach((name, value) -> text.line("  export " + name + "=" + value));
         text.line("").line("Then try these:").line("");
         SUGGESTIONS.forEach(command -> text.line("  " + command));
+        text.line("")
+                .line("A gateway gives any other program whole items:")
+                .line("")
+                .line("  " + throughGateway);
         text.line("").line("Press Ctrl-C to stop.");
-        invocation.report(Json.object().with("environment", variables).with("commands", SUGGESTIONS), text.toLines());
+        invocation.report(
+                Json.object()
+                        .with("environment", variables)
+                        .with("commands", SUGGESTIONS)
+                        .with("gateway", gateway.endpoint().toString()),
+                text.toLines());
     }
 
     private static String jar() {

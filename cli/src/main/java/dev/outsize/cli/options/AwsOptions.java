@@ -10,6 +10,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -18,11 +19,15 @@ import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.ProfileCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.SdkHttpConfigurationOption;
+import software.amazon.awssdk.http.SdkHttpService;
 import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.utils.AttributeMap;
 
 /** Where AWS is and who calls it, in the AWS CLI's order: flags, then variables, then the profile. */
 public final class AwsOptions {
@@ -70,6 +75,23 @@ public final class AwsOptions {
 
     public DynamoDbClient dynamoDb(Map<String, String> environment) {
         return configure(DynamoDbClient.builder(), region, endpoint(endpoint, environment, "DYNAMODB"), environment)
+                .build();
+    }
+
+    /** A client for a busy service. */
+    public DynamoDbClient dynamoDb(Map<String, String> environment, int connections) {
+        SdkHttpClient http = ServiceLoader.load(SdkHttpService.class)
+                .findFirst()
+                .orElseThrow()
+                .createHttpClientBuilder()
+                .buildWithDefaults(AttributeMap.builder()
+                        .put(SdkHttpConfigurationOption.MAX_CONNECTIONS, connections)
+                        .build());
+        return configure(
+                        DynamoDbClient.builder().httpClient(http),
+                        region,
+                        endpoint(endpoint, environment, "DYNAMODB"),
+                        environment)
                 .build();
     }
 

@@ -3,8 +3,10 @@ package dev.outsize.cli.options;
 import dev.outsize.cli.output.Failure;
 import dev.outsize.cli.output.Json;
 import dev.outsize.cli.output.Terminal;
+import dev.outsize.config.Deployment;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
@@ -17,6 +19,15 @@ public abstract class Invocation {
     @Mixin
     public AwsOptions aws = new AwsOptions();
 
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            scope = ScopeType.INHERIT,
+            order = 9,
+            description = "The deployment's stores and rules, in YAML. Flags override it. Default: OUTSIZE_CONFIG.")
+    @Nullable
+    String config;
+
     @Option(names = "--json", scope = ScopeType.INHERIT, order = 95, description = "Print one JSON document.")
     public boolean json;
 
@@ -26,6 +37,13 @@ public abstract class Invocation {
     protected Invocation(Terminal terminal, Map<String, String> environment) {
         this.terminal = terminal;
         this.environment = environment;
+    }
+
+    /** What the configuration file says, which is nothing if there is none. */
+    public Deployment deployment() {
+        return AwsOptions.first(config, environment, "OUTSIZE_CONFIG")
+                .map(Deployment::load)
+                .orElseGet(() -> Deployment.of(List.of()));
     }
 
     /** Prints a command's result, as the document or as the text. */

@@ -1,14 +1,14 @@
 package dev.outsize.cli.options;
 
-import dev.outsize.OutsizeClient;
 import dev.outsize.cli.output.Failure;
-import dev.outsize.s3.S3ObjectStore;
+import dev.outsize.config.Deployment;
+import dev.outsize.config.Setting;
+import dev.outsize.internal.transport.TableNames;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.StorageClass;
 
 /** Where the table's writers keep parts. Items don't record it, so the operator has to say. */
@@ -22,7 +22,8 @@ public final class StoreOptions {
             paramLabel = "PREFIX",
             order = 11,
             description = "The writers' folder in the bucket. Default: outsize.")
-    String prefix = "outsize";
+    @Nullable
+    String prefix;
 
     @Option(names = "--parts-table", paramLabel = "NAME", order = 12, description = "The writers' parts table.")
     @Nullable
@@ -71,22 +72,45 @@ public final class StoreOptions {
     /** Whether the command also reaches S3 elsewhere than in {@code --bucket}. */
     public boolean otherBuckets;
 
-    public void applyTo(OutsizeClient.Builder client, String table, Supplier<S3Client> s3) {
-        sources.forEach(source -> client.table(table, settings -> settings.readPartsOf(source)));
-        if (maxItemSize != null) {
-            client.maxItemSize(maxItemSize);
-        }
-        if (concurrency != null) {
-            client.maxConcurrency(concurrency);
-        }
-        String parts = partsTable;
-        if (parts != null) {
-            client.table(table, settings -> settings.partsTable(parts));
-        }
-        if (bucket != null) {
-            addBucket(client, s3.get(), bucket);
-        } else if (bucketOwner != null && !otherBuckets) {
+    /**
+     * Lays these flags over the configuration, and takes on what it says where no flag was given.
+     *
+     * @param table null if the flags are for every table
+     */
+    public Deployment over(Deployment file, @Nullable String table) {
+        boolean hasBucket = bucket != null || file.value("bucket").isPresent();
+        if (bucketOwner != null && !hasBucket && !otherBuckets) {
             throw Failure.usage("--expected-bucket-owner needs --bucket.");
+        }
+        List<String> section = table == null ? List.of("table-defaults") : List.of("tables", TableNames.nameOf(table));
+        List<Setting> flags = new ArrayList<>();
+        if (hasBucket) {
+            add(flags, List.of(), "bucket", bucket);
+            add(flags, List.of(), "key-prefix", "".equals(prefix) ? "/" : prefix);
+            add(flags, List.of(), "expected-bucket-owner", bucketOwner);
+            add(flags, List.of(), "kms-key-id", kmsKey);
+            add(flags, List.of(), "storage-class", storageClass);
+        }
+        add(flags, List.of(), "max-item-size", maxItemSize);
+        add(flags, section, "parts-table", partsTable);
+        add(flags, section, "read-parts-of", sources.isEmpty() ? null : String.join(",", sources));
+        if (concurrency != null) {
+            flags.add(new Setting(List.of("max-concurrency"), concurrency.toString(), "--concurrency"));
+        }
+        Deployment all = file.overriddenBy(flags);
+        bucket = all.value("bucket").orElse(null);
+        bucketOwner = all.value("expected-bucket-owner").orElse(bucketOwner);
+        kmsKey = all.value("kms-key-id").orElse(kmsKey);
+        partsTable = table == null
+                ? partsTable
+                : all.valueOfTable(table, "parts-table").orElse(null);
+        return all;
+    }
+
+    private static void add(List<Setting> flags, List<String> section, String key, @Nullable Object value) {
+        if (value != null) {
+            flags.add(new Setting(
+                    Stream.concat(section.stream(), Stream.of(key)).toList(), value.toString(), "--" + key));
         }
     }
 
@@ -106,20 +130,5 @@ public final class StoreOptions {
         return notSearched().stream()
                 .map(flag -> "Not searched: any " + flag.replace('-', ' ') + " (no --" + flag + " was given).")
                 .toList();
-    }
-
-    private void addBucket(OutsizeClient.Builder client, S3Client s3, String name) {
-        S3ObjectStore.Builder store =
-                S3ObjectStore.builder().s3Client(s3).bucket(name).keyPrefix(prefix);
-        if (bucketOwner != null) {
-            store.expectedBucketOwner(bucketOwner);
-        }
-        if (kmsKey != null) {
-            store.kmsKeyId(kmsKey);
-        }
-        if (storageClass != null) {
-            store.storageClass(storageClass);
-        }
-        client.objectStore(store.build());
     }
 }

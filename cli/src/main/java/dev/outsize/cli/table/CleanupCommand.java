@@ -14,7 +14,8 @@ import dev.outsize.cli.options.StoreOptions;
 import dev.outsize.cli.output.ExitCode;
 import dev.outsize.cli.output.Failure;
 import dev.outsize.cli.output.TextReport;
-import dev.outsize.lambda.RecoveryPoints;
+import dev.outsize.config.Deployment;
+import dev.outsize.config.RecoveryPoints;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -91,7 +92,11 @@ public final class CleanupCommand extends TableCommand {
     @Override
     ExitCode run() {
         OutsizeClient client = client(stores).build();
-        Cleanup job = limits.applyTo(job(client), invocation());
+        Deployment file = invocation().deployment();
+        retention = retention != null ? retention : file.retention().orElse(null);
+        Cleanup job = job(client);
+        file.cleanupRate().ifPresent(job::maxUnitsPerSecond);
+        limits.applyTo(job, invocation());
         if (retention != null) {
             job.retention(retention);
         }

@@ -27,7 +27,9 @@ public final class IndexCommand extends TableCommand {
     @Override
     ExitCode run() {
         OutsizeClient.Builder client = client();
-        String parts = partsTable;
+        String parts = partsTable != null
+                ? partsTable
+                : invocation().deployment().valueOfTable(table, "parts-table").orElse(null);
         if (parts != null) {
             client.table(table, settings -> settings.partsTable(parts));
         }

@@ -52,10 +52,10 @@ public final class InspectCommand extends TableCommand {
         if (object != null && (keys.partition != null || keys.sort != null)) {
             throw Failure.usage("Give --object or the item's keys, not both.");
         }
+        OutsizeClient client = client(stores).build();
         if (object != null && stores.bucket == null) {
             throw Failure.usage("--object needs --bucket.");
         }
-        OutsizeClient client = client(stores).build();
         Map<String, AttributeValue> key =
                 object != null ? client.maintenance(table).parentOf(object) : keys.ofItem(describe());
         return value

@@ -6,6 +6,8 @@ import dev.outsize.Rule;
 import dev.outsize.TableSettings;
 import dev.outsize.cli.options.Quantities;
 import dev.outsize.cli.output.Failure;
+import dev.outsize.config.Deployment;
+import dev.outsize.internal.transport.TableNames;
 import dev.outsize.maintenance.Gzip;
 import dev.outsize.maintenance.ItemJob;
 import dev.outsize.maintenance.Maintenance;
@@ -177,20 +179,36 @@ public final class MigrateCommand {
             Map<String, Gzip> gzip = new HashMap<>();
             keepGzip.forEach(name -> gzip.put(name, Gzip.KEEP));
             unzipPacked.forEach(name -> gzip.put(name, Gzip.UNZIP_PACKED));
-            return client.codec(codec)
-                    .table(table, this::configure)
+            if (codec != Codec.DEFAULT) {
+                client.codec(codec);
+            }
+            return client.table(table, this::configure)
                     .build()
                     .maintenance(table)
                     .pack(gzip);
+        }
+
+        /** A rule that a flag gives takes the place of the file's. */
+        @Override
+        Deployment rulesOf(Deployment deployment) {
+            return deployment.withoutRulesFor(
+                    TableNames.nameOf(table),
+                    Stream.of(compressed, split, offloaded, large, blobs, links)
+                            .flatMap(List::stream)
+                            .toList());
         }
 
         private void checkFlags() {
             List<String> ruled = Stream.of(compressed, split, offloaded, large)
                     .flatMap(List::stream)
                     .toList();
-            if (!largeByDefault && ruled.isEmpty() && blobs.isEmpty() && links.isEmpty()) {
+            if (!largeByDefault
+                    && ruled.isEmpty()
+                    && blobs.isEmpty()
+                    && links.isEmpty()
+                    && !invocation().deployment().hasRules(table)) {
                 throw Failure.usage(
-                        "Give a rule: --compressed, --split, --offloaded, --large, --large-by-default, --blob or --s3-link.");
+                        "Give a rule: --compressed, --split, --offloaded, --large, --large-by-default, --blob or --s3-link, or one in --config.");
             }
             if (!Stream.of(split, offloaded, large)
                     .flatMap(List::stream)

@@ -6,6 +6,7 @@ import dev.outsize.cli.options.StoreOptions;
 import dev.outsize.cli.output.ExitCode;
 import dev.outsize.cli.output.Failure;
 import dev.outsize.cli.output.Json;
+import dev.outsize.config.Deployment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -40,6 +41,8 @@ abstract class TableCommand implements Callable<Integer> {
     @Override
     public final Integer call() {
         try {
+            // A bad file stops even a command that needs nothing from it.
+            invocation().deployment();
             return run().code;
         } finally {
             opened.forEach(SdkClient::close);
@@ -56,11 +59,16 @@ abstract class TableCommand implements Callable<Integer> {
 
     /** A client with these stores. It checks them first, so that a misspelt one stops a job before anything changes. */
     final OutsizeClient.Builder client(StoreOptions stores) {
-        OutsizeClient.Builder client = client();
         Invocation invocation = invocation();
-        stores.applyTo(client, table, () -> open(invocation.aws.s3(invocation.environment)));
+        OutsizeClient.Builder client = rulesOf(stores.over(invocation.deployment(), table))
+                .applyTo(client(), store -> store.s3Client(open(invocation.aws.s3(invocation.environment))));
         client.build().maintenance(table).checkStores().forEach(this::warn);
         return client;
+    }
+
+    /** Most jobs take values as they are stored, and need no rules. */
+    Deployment rulesOf(Deployment deployment) {
+        return deployment.withoutRules();
     }
 
     /** Passes on one of the library's warnings, once. */

@@ -1,0 +1,5 @@
+/** The gateway, as its archive runs it. */
+@NullMarked
+package dev.outsize.benchmarks.gateway;
+
+import org.jspecify.annotations.NullMarked;
