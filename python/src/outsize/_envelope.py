@@ -29,6 +29,7 @@ class Form(IntEnum):
     OBJECT = 4
     BLOB = 5
     MANIFEST = 6
+    LEDGER = 7
 
 
 @dataclass(frozen=True)
@@ -91,10 +92,10 @@ def parse(data: bytes) -> Envelope:
     cursor = Cursor(data)
     cursor.take(len(MAGIC))
     version = cursor.u8()
-    require(version in (1, 2), f"It is in format {version}.", Reason.UNKNOWN_FORMAT)
+    require(version in (1, 2, 3), f"It is in format {version}.", Reason.UNKNOWN_FORMAT)
     require(cursor.u32() == zlib.crc32(data[14:]), "The envelope's checksum is wrong.")
     form = cursor.u8()
-    known = form == Form.MANIFEST if version == 2 else form < Form.MANIFEST
+    known = form < Form.MANIFEST if version == 1 else form == (Form.MANIFEST if version == 2 else Form.LEDGER)
     require(known, f"Format {version} has no form {form}.", Reason.UNKNOWN_FORMAT)
     codec = cursor.u8()
     require(codec <= Codec.LZO, f"It has the unknown codec {codec}.", Reason.UNKNOWN_FORMAT)
@@ -107,6 +108,9 @@ def parse(data: bytes) -> Envelope:
     elif form == Form.FRAMES:
         body = Frames(cursor.rest())
     elif form == Form.MANIFEST:
+        body = _manifest(cursor, kind, length)
+    elif form == Form.LEDGER:
+        _skip_ledger(cursor, kind)
         body = _manifest(cursor, kind, length)
     elif form == Form.BLOB:
         body = BlobPointer(_pointer(cursor, Form.BLOB, length), cursor.text())
@@ -132,6 +136,14 @@ def _checked(pointer: Pointer) -> Pointer:
     require(512 <= pointer.chunk <= 409_600 if in_rows else pointer.chunk == 0, "A pointer's chunk is out of range.")
     require(TABLE_NAME.fullmatch(pointer.table), "A pointer's table is not a table's name.")
     return pointer
+
+
+def _skip_ledger(cursor: Cursor, kind: Type) -> None:
+    require(kind is Type.L, "A value that is not a list has a ledger.")
+    cursor.take(8)
+    dropped, keys = cursor.varint(), cursor.varint()
+    require(dropped <= 2**62 and keys <= 1024, "A ledger's counts are out of range.")
+    cursor.take(8 * keys)
 
 
 def _manifest(cursor: Cursor, kind: Type, length: int) -> Manifest:

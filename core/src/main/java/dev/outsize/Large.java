@@ -30,4 +30,10 @@ public @interface Large {
      * be read alone. Every reader and clean-up of the table must have release 0.2.0 or later first.
      */
     boolean incremental() default false;
+
+    /** As {@link Split#keepLast}. */
+    int keepLast() default 0;
+
+    /** As {@link Split#keepBytes}. */
+    long keepBytes() default 0;
 }

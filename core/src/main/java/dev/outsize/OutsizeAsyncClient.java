@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.outsize.internal.cleanup.CleanupJob;
 import dev.outsize.internal.cleanup.TableHolds;
 import dev.outsize.internal.client.AsyncEnhancedCalls;
+import dev.outsize.internal.client.AsyncList;
 import dev.outsize.internal.client.ListCalls;
 import dev.outsize.internal.maintenance.TableMaintenance;
 import dev.outsize.internal.read.UnpackImage;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.enhanced.dynamodb.Document;
 import software.amazon.awssdk.enhanced.dynamodb.DynamoDbAsyncTable;
@@ -82,7 +84,21 @@ public sealed class OutsizeAsyncClient implements DynamoDbEnhancedAsyncClient {
      */
     public <E> AsyncListAttribute<E> listAttribute(
             DynamoDbAsyncTable<?> table, String attribute, Class<E> elementType) {
-        return new ListCalls<>(engine, table.tableName(), table.tableSchema(), attribute, elementType).async();
+        return new AsyncList<>(
+                new ListCalls<>(engine, table, attribute, elementType),
+                engine.settings().runner());
+    }
+
+    /**
+     * As {@link OutsizeClient#withoutReturnValues}.
+     */
+    public <T> DynamoDbAsyncTable<T> withoutReturnValues(DynamoDbAsyncTable<T> table) {
+        engine.catalog().register(table.tableName(), table.tableSchema());
+        return DynamoDbEnhancedAsyncClient.builder()
+                .dynamoDbClient(calls.withoutReturnValues())
+                .extensions(Stream.ofNullable(table.mapperExtension()).toList())
+                .build()
+                .table(table.tableName(), table.tableSchema());
     }
 
     /** As {@link OutsizeClient#cleanup}. It is a long job, and running it blocks: give it a thread of its own. */

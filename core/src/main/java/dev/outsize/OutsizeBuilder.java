@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.outsize.internal.alarm.Alarms;
 import dev.outsize.internal.format.Codecs;
 import dev.outsize.internal.memory.Memory;
+import dev.outsize.internal.memory.MergedAppends;
 import dev.outsize.internal.memory.PartCache;
 import dev.outsize.internal.memory.Turns;
 import dev.outsize.internal.table.Catalog;
@@ -279,13 +280,15 @@ public abstract class OutsizeBuilder<B extends OutsizeBuilder<B>> {
                 new ConcurrentHashMap<>());
         Map<String, TableOptions> options = new HashMap<>();
         tables.forEach((name, own) -> options.put(name, options(tableDefaults.andThen(own))));
+        Turns turns = new Turns(System::nanoTime);
         return new Engine(
                 dynamo.withBatchLimit(new Permits(requests)),
                 settings,
                 new Catalog(settings, options(tableDefaults), options),
                 cacheBytes == 0 ? PartCache.NONE : PartCache.ofAtMost(cacheBytes),
                 new Memory(),
-                new Turns(System::nanoTime),
+                turns,
+                new MergedAppends(turns),
                 new HeapBudget(maxBytesInFlight));
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.outsize.internal.cleanup.CleanupJob;
 import dev.outsize.internal.cleanup.TableHolds;
+import dev.outsize.internal.client.BlockingList;
 import dev.outsize.internal.client.EnhancedCalls;
 import dev.outsize.internal.client.ListCalls;
 import dev.outsize.internal.maintenance.TableMaintenance;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.enhanced.dynamodb.Document;
 import software.amazon.awssdk.enhanced.dynamodb.DynamoDbEnhancedClient;
@@ -85,7 +87,22 @@ public sealed class OutsizeClient implements DynamoDbEnhancedClient {
      * @throws ConfigurationException if the table's schema has no such list
      */
     public <E> ListAttribute<E> listAttribute(DynamoDbTable<?> table, String attribute, Class<E> elementType) {
-        return new ListCalls<>(engine, table.tableName(), table.tableSchema(), attribute, elementType).blocking();
+        return new BlockingList<>(
+                new ListCalls<>(engine, table, attribute, elementType),
+                engine.settings().runner());
+    }
+
+    /**
+     * The same table, whose {@code updateItem} and {@code deleteItem} return null. The stock ones ask for the whole item back, which fetches all
+     * its parts. This sends nothing.
+     */
+    public <T> DynamoDbTable<T> withoutReturnValues(DynamoDbTable<T> table) {
+        engine.catalog().register(table.tableName(), table.tableSchema());
+        return DynamoDbEnhancedClient.builder()
+                .dynamoDbClient(calls.withoutReturnValues())
+                .extensions(Stream.ofNullable(table.mapperExtension()).toList())
+                .build()
+                .table(table.tableName(), table.tableSchema());
     }
 
     /** Prepares a clean-up of the table's unused parts, given its name or ARN. Nothing is sent until it is run. */

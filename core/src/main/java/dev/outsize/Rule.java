@@ -2,7 +2,9 @@ package dev.outsize;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.outsize.internal.table.Cap;
 import dev.outsize.internal.table.Packing;
+import dev.outsize.internal.table.Settings;
 import org.jspecify.annotations.Nullable;
 
 /** What an annotation says, for schemas that have none or to overrule one. See {@link TableSettings#rule}. Immutable. */
@@ -53,7 +55,11 @@ public final class Rule {
     /** The same rule with another codec. */
     public Rule withCodec(Codec codec) {
         return new Rule(new Packing(
-                packing.kind(), requireNonNull(codec, "codec"), packing.threshold(), packing.incremental()));
+                packing.kind(),
+                requireNonNull(codec, "codec"),
+                packing.threshold(),
+                packing.incremental(),
+                packing.cap()));
     }
 
     /**
@@ -62,7 +68,23 @@ public final class Rule {
      * @throws ConfigurationException if the rule is for a compressed value or a blob
      */
     public Rule incremental() {
-        return new Rule(new Packing(packing.kind(), packing.codec(), packing.threshold(), true));
+        return incremental(packing.cap());
+    }
+
+    /** The same rule, for a list of which only the newest elements are kept. See {@link Split#keepLast}. */
+    public Rule keepLast(int elements) {
+        return incremental(new Cap(
+                Settings.inRange("keepLast", elements, 1, Integer.MAX_VALUE),
+                packing.cap().bytes()));
+    }
+
+    /** The same rule, for a list of which only the newest bytes are kept. See {@link Split#keepBytes}. */
+    public Rule keepBytes(long bytes) {
+        return incremental(new Cap(packing.cap().elements(), Settings.inRange("keepBytes", bytes, 1L, Long.MAX_VALUE)));
+    }
+
+    private Rule incremental(Cap cap) {
+        return new Rule(new Packing(packing.kind(), packing.codec(), packing.threshold(), true, cap));
     }
 
     Packing packing() {

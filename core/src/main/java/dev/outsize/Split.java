@@ -30,4 +30,13 @@ public @interface Split {
      * be read alone. Every reader and clean-up of the table must have release 0.2.0 or later first.
      */
     boolean incremental() default false;
+
+    /**
+     * Caps a list at its newest so many elements. Every write drops the older ones. It makes the rule incremental, and every reader and clean-up
+     * of the table must have release 0.3.0 or later first. Zero is no cap.
+     */
+    int keepLast() default 0;
+
+    /** As {@link #keepLast}, in bytes before compression. The newest element is kept even if it is larger. */
+    long keepBytes() default 0;
 }

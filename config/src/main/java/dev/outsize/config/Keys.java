@@ -74,14 +74,19 @@ final class Keys {
             "large-by-default",
             ifOn(TableSettings::largeByDefault),
             "pack-on-overflow",
-            ifOn(TableSettings::packOnOverflow),
+            (table, given) -> {
+                if (!given.flag()) {
+                    throw given.refused("can only be true, since the gateway always has it. Leave it out");
+                }
+                table.packOnOverflow();
+            },
             "accept-index-cost",
             ifOn(TableSettings::acceptIndexCost),
             "strict-expressions",
             ifOn(TableSettings::strictExpressions));
 
-    static final Set<String> OF_ATTRIBUTE =
-            Set.of(RULE, "threshold", "codec", "incremental", "read-gzipped", "read-s3-links");
+    static final Set<String> OF_ATTRIBUTE = Set.of(
+            RULE, "threshold", "codec", "incremental", "keep-last", "keep-bytes", "read-gzipped", "read-s3-links");
     static final Set<String> OF_CLEANUP = Set.of("every", "retention", "max-units-per-second");
 
     private Keys() {}
@@ -174,6 +179,8 @@ final class Keys {
         });
         refine.accept("codec", (so, given) -> so.withCodec(given.among(CODECS)));
         refine.accept("incremental", (so, given) -> given.flag() ? so.incremental() : so);
+        refine.accept("keep-last", (so, given) -> so.keepLast(given.small(Amounts::count)));
+        refine.accept("keep-bytes", (so, given) -> so.keepBytes(given.size()));
         kind.blamedFor(() -> table.rule(name, requireNonNull(rule.get())));
         Optional.ofNullable(keys.get("read-gzipped"))
                 .ifPresent(given -> table.readGzipped(

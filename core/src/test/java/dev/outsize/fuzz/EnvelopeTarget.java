@@ -89,8 +89,8 @@ final class EnvelopeTarget {
                     new Manifest.Segment(part, segment.length(), segment.count(), segment.dropped(), segment.anchor()));
             stored.add(bytes);
         }
-        Manifest repaired =
-                new Manifest(manifest.stamps(), manifest.members(), manifest.head(), segments, manifest.tail());
+        Manifest repaired = new Manifest(
+                manifest.stamps(), manifest.members(), manifest.head(), segments, manifest.tail(), manifest.ledger());
         assertEquals(
                 manifest.size(),
                 Runner.shared().run(repaired.unpack(envelope, stored)).l().size());

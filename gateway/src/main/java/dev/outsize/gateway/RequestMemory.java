@@ -5,14 +5,21 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Bounds the heap that requests take together. A request waits once, before it is read, for the room that its length calls for. If it turns
- * out to need more it never waits again, since requests that each hold some room could wait for each other.
+ * out to need more it never waits again, since requests that each hold some room could wait for each other. At most half the threads
+ * wait, so that small requests always find one.
  */
 final class RequestMemory {
     /** A long string is in the heap several times over while it is parsed. */
     private static final int PEAK_PER_BYTE = 4;
+
+    /** A body may be all tiny values, which take this much as objects. Only the start of a long one is taken to be. */
+    private static final int TINY_VALUES_PER_BYTE = 20;
+
+    private static final int LONGEST_WAIT_SECONDS = 20;
 
     private static final int UNIT = 64 << 10;
 
@@ -34,15 +41,22 @@ final class RequestMemory {
         if (length > maxBody) {
             throw tooLarge();
         }
-        int wanted = unitsFor(PEAK_PER_BYTE * length);
-        if (wanted > 0) {
-            room.acquire(wanted);
+        int wanted = unitsFor(Math.max(PEAK_PER_BYTE * length, TINY_VALUES_PER_BYTE * Math.min(length, 2 << 20)));
+        if (wanted > 0
+                && (room.getQueueLength() >= Gateway.MAX_CALLS / 2
+                        || !room.tryAcquire(wanted, LONGEST_WAIT_SECONDS, TimeUnit.SECONDS))) {
+            throw busy();
         }
         return new Share(wanted);
     }
 
     private int unitsFor(long bytes) {
         return (int) Math.max(0, Math.min(units, bytes / UNIT - FREE_UNITS));
+    }
+
+    private static Refusal busy() {
+        return new Refusal(
+                400, "ThrottlingException", "The gateway has no memory for this request just now. Send it again.");
     }
 
     private Refusal tooLarge() {
@@ -83,10 +97,7 @@ final class RequestMemory {
             }
             int more = unitsFor(Math.max(PEAK_PER_BYTE * read, read + objects)) - held;
             if (more > 0 && !room.tryAcquire(more)) {
-                throw new Refusal(
-                        400,
-                        "ThrottlingException",
-                        "The gateway has no memory for this request just now. Send it again.");
+                throw busy();
             }
             held += Math.max(0, more);
         }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromL;
 
 import dev.outsize.ItemSize;
+import dev.outsize.Rule;
 import dev.outsize.TableSettings;
 import dev.outsize.testkit.LocalServersExtension;
 import java.util.ArrayList;
@@ -70,6 +71,25 @@ class OverflowTest {
         update("SET note = :v", prose(3_000));
 
         assertThat(List.of(rig.placeOf("v"), rig.placeOf("note"))).containsExactly(Rig.Place.OBJECT, Rig.Place.PLAIN);
+    }
+
+    @Test
+    void aCounterCanOverflowTheRow() {
+        rig.put(client, item("v", noise(409_600 - REST_OF_ROW)));
+
+        update("ADD hits :v", AttributeValue.fromN("1"));
+
+        assertThat(rig.get(client))
+                .isEqualTo(item(item("hits", AttributeValue.fromN("1")), "v", noise(409_600 - REST_OF_ROW)));
+    }
+
+    @Test
+    void anEditLeavesAValueWhereAWriterWithNoBucketPutIt() {
+        rig.put(rig.client(Rule.split()), item("v", AttributeValue.fromM(Map.of("a", noise(500_000)))));
+
+        update("SET v.b = :v", prose(10));
+
+        assertThat(rig.placeOf("v")).isEqualTo(Rig.Place.PART_ROWS);
     }
 
     @Test

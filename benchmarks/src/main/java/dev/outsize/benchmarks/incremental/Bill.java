@@ -8,6 +8,7 @@ import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 import software.amazon.awssdk.core.interceptor.SdkExecutionAttribute;
+import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
 import software.amazon.awssdk.services.dynamodb.model.ConsumedCapacity;
 import software.amazon.awssdk.services.dynamodb.model.GetItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
@@ -39,6 +40,7 @@ final class Bill implements ExecutionInterceptor {
     }
 
     private String last = "";
+    private double lastUpdate = 1;
 
     Total of(Runnable work) {
         synchronized (this) {
@@ -64,6 +66,14 @@ final class Bill implements ExecutionInterceptor {
                 : request;
     }
 
+    /** DynamoDB charges for a failed condition, and does not say how much. It is counted as the last update that succeeded. */
+    @Override
+    public synchronized void onExecutionFailure(Context.FailedExecution context, ExecutionAttributes attributes) {
+        if (context.exception() instanceof ConditionalCheckFailedException) {
+            total = total.plus(new Total(lastUpdate, 0, 0, 0));
+        }
+    }
+
     @Override
     public synchronized void afterExecution(Context.AfterExecution context, ExecutionAttributes attributes) {
         String operation = attributes.getAttribute(SdkExecutionAttribute.OPERATION_NAME);
@@ -82,5 +92,6 @@ final class Bill implements ExecutionInterceptor {
         boolean read = READS.contains(operation);
         total = total.plus(new Total(read ? 0 : units, read ? units : 0, objects, operation.equals(last) ? 0 : 1));
         last = operation;
+        lastUpdate = operation.equals("UpdateItem") ? units : lastUpdate;
     }
 }

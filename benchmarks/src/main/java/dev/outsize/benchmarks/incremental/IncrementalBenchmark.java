@@ -27,7 +27,8 @@ public final class IncrementalBenchmark {
     public enum Part {
         ROWS,
         OBJECTS,
-        EDITS
+        EDITS,
+        CHATS
     }
 
     private IncrementalBenchmark() {}
@@ -51,6 +52,7 @@ public final class IncrementalBenchmark {
                 switch (part) {
                     case ROWS -> appends.measure(Rule.split().incremental(), false);
                     case OBJECTS -> appends.measure(Rule.offloaded().incremental(), true);
+                    case CHATS -> new Chats(stores, bill, messages, targets).measure();
                     case EDITS -> {
                         appends.measureBaselines();
                         appends.measureSlices();

@@ -93,6 +93,9 @@ public final class StoreOptions {
         }
         add(flags, List.of(), "max-item-size", maxItemSize);
         add(flags, section, "parts-table", partsTable);
+        if (table == null) {
+            file.tables().forEach(each -> add(flags, List.of("tables", each), "parts-table", partsTable));
+        }
         add(flags, section, "read-parts-of", sources.isEmpty() ? null : String.join(",", sources));
         if (concurrency != null) {
             flags.add(new Setting(List.of("max-concurrency"), concurrency.toString(), "--concurrency"));

@@ -23,6 +23,7 @@ import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.PutItemResponse;
 import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
 import software.amazon.awssdk.services.dynamodb.model.QueryResponse;
+import software.amazon.awssdk.services.dynamodb.model.ReturnValue;
 import software.amazon.awssdk.services.dynamodb.model.ScanRequest;
 import software.amazon.awssdk.services.dynamodb.model.ScanResponse;
 import software.amazon.awssdk.services.dynamodb.model.SearchVectorsRequest;
@@ -37,11 +38,21 @@ import software.amazon.awssdk.services.dynamodb.model.UpdateItemResponse;
 /** {@link EnhancedCalls} for the async client. */
 public final class AsyncEnhancedCalls implements DynamoDbAsyncClient {
     private final Engine engine;
+    private final boolean returnsValues;
     private final Lazy<DynamoDbAsyncClient> decorator;
 
     public AsyncEnhancedCalls(DynamoDbAsyncClient client, DynamoDbAsyncClient tableClient, Engine engine) {
+        this(engine, new Lazy<>(() -> Decorator.of(client, tableClient, engine)), true);
+    }
+
+    private AsyncEnhancedCalls(Engine engine, Lazy<DynamoDbAsyncClient> decorator, boolean returnsValues) {
         this.engine = engine;
-        this.decorator = new Lazy<>(() -> Decorator.of(client, tableClient, engine));
+        this.decorator = decorator;
+        this.returnsValues = returnsValues;
+    }
+
+    public AsyncEnhancedCalls withoutReturnValues() {
+        return new AsyncEnhancedCalls(engine, decorator, false);
     }
 
     /** The client that has every operation. */
@@ -61,12 +72,18 @@ public final class AsyncEnhancedCalls implements DynamoDbAsyncClient {
 
     @Override
     public CompletableFuture<UpdateItemResponse> updateItem(UpdateItemRequest request) {
-        return start(request);
+        return start(
+                returnsValues
+                        ? request
+                        : request.toBuilder().returnValues(ReturnValue.NONE).build());
     }
 
     @Override
     public CompletableFuture<DeleteItemResponse> deleteItem(DeleteItemRequest request) {
-        return start(request);
+        return start(
+                returnsValues
+                        ? request
+                        : request.toBuilder().returnValues(ReturnValue.NONE).build());
     }
 
     @Override

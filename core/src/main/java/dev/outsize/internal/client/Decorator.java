@@ -131,8 +131,7 @@ public final class Decorator implements InvocationHandler {
         }
     }
 
-    private static @Nullable Object forward(AwsClient target, Method method, Object @Nullable [] arguments)
-            throws Throwable {
+    static @Nullable Object forward(Object target, Method method, Object @Nullable [] arguments) throws Throwable {
         try {
             return method.invoke(target, arguments);
         } catch (InvocationTargetException thrown) {

@@ -22,6 +22,7 @@ import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.PutItemResponse;
 import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
 import software.amazon.awssdk.services.dynamodb.model.QueryResponse;
+import software.amazon.awssdk.services.dynamodb.model.ReturnValue;
 import software.amazon.awssdk.services.dynamodb.model.ScanRequest;
 import software.amazon.awssdk.services.dynamodb.model.ScanResponse;
 import software.amazon.awssdk.services.dynamodb.model.SearchVectorsRequest;
@@ -42,11 +43,21 @@ import software.amazon.awssdk.services.dynamodb.model.UpdateItemResponse;
  */
 public final class EnhancedCalls implements DynamoDbClient {
     private final Engine engine;
+    private final boolean returnsValues;
     private final Lazy<DynamoDbClient> decorator;
 
     public EnhancedCalls(DynamoDbClient client, DynamoDbClient tableClient, Engine engine) {
+        this(engine, new Lazy<>(() -> Decorator.of(client, tableClient, engine)), true);
+    }
+
+    private EnhancedCalls(Engine engine, Lazy<DynamoDbClient> decorator, boolean returnsValues) {
         this.engine = engine;
-        this.decorator = new Lazy<>(() -> Decorator.of(client, tableClient, engine));
+        this.decorator = decorator;
+        this.returnsValues = returnsValues;
+    }
+
+    public EnhancedCalls withoutReturnValues() {
+        return new EnhancedCalls(engine, decorator, false);
     }
 
     /** The client that has every operation. */
@@ -66,12 +77,18 @@ public final class EnhancedCalls implements DynamoDbClient {
 
     @Override
     public UpdateItemResponse updateItem(UpdateItemRequest request) {
-        return run(request);
+        return run(
+                returnsValues
+                        ? request
+                        : request.toBuilder().returnValues(ReturnValue.NONE).build());
     }
 
     @Override
     public DeleteItemResponse deleteItem(DeleteItemRequest request) {
-        return run(request);
+        return run(
+                returnsValues
+                        ? request
+                        : request.toBuilder().returnValues(ReturnValue.NONE).build());
     }
 
     @Override

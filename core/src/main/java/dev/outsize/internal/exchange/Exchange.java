@@ -187,11 +187,13 @@ public final class Exchange {
     }
 
     /** Fetches the segments of an incremental list that are needed, and no others. */
-    public Task<SparseList> open(Table table, Map<String, AttributeValue> row, String attribute, SparseList.Need need) {
+    public Task<SparseList> open(
+            Table table, Map<String, AttributeValue> row, String attribute, SparseList.Need need, long longestList) {
         Function<Table, Task<SparseList>> open = known -> {
-            PackedValue list = PackedValue.parse(
-                    known, row, attribute, requireNonNull(row.get(attribute)), settings.maxItemSize());
+            PackedValue list =
+                    PackedValue.parse(known, row, attribute, requireNonNull(row.get(attribute)), longestList);
             PackedValue excerpt = SparseList.excerpt(list, need);
+            SparseList.requireReadable(excerpt, settings.maxItemSize());
             return withMemory(
                     excerpt.heapBytes() + need.bytesFor(list),
                     () -> read(List.of(excerpt), Reading.EVENTUAL)

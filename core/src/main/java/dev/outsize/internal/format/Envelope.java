@@ -30,10 +30,10 @@ public record Envelope(Codec codec, ValueType type, long length, Body body) {
     private static final int BLOCK = 0;
     private static final int FRAMES = 1;
 
-    /** The one form of format 2, which is written for nothing else. */
-    private static final int MANIFEST = 6;
+    /** Formats 2 and 3 have one form each, a manifest, whose number is the version's plus this. */
+    private static final int MANIFEST_FORMS = 4;
 
-    private static final int MANIFEST_VERSION = 2;
+    private static final int LEDGER_VERSION = 3;
 
     /** With {@code begins_with}, this matches envelopes and nothing else. */
     public static final AttributeValue PREFIX = AttributeValue.fromB(SdkBytes.fromByteArray(MAGIC));
@@ -129,21 +129,21 @@ public record Envelope(Codec codec, ValueType type, long length, Body body) {
     static Envelope parse(byte[] bytes) {
         ByteReader in = new ByteReader(bytes, MAGIC.length);
         int version = in.u8();
-        if (version != VERSION && version != MANIFEST_VERSION) {
+        if (version < VERSION || version > LEDGER_VERSION) {
             throw FormatException.unknown("Format version " + version);
         }
         if (ByteBuffer.wrap(in.raw(Integer.BYTES)).getInt() != checksum(bytes)) {
             throw FormatException.corrupt("The envelope fails its checksum");
         }
         int form = in.u8();
-        if (version == MANIFEST_VERSION && form != MANIFEST) {
+        if (version != VERSION && form != version + MANIFEST_FORMS) {
             throw FormatException.unknown("Envelope form " + form + " of format " + version);
         }
         Codec codec = Codecs.fromCode(in.u8());
         ValueType type = ValueType.fromCode(in.u8());
         long length = in.varint();
-        Body body = version == MANIFEST_VERSION
-                ? Manifest.read(in, type, length)
+        Body body = version != VERSION
+                ? Manifest.read(in, type, length, version == LEDGER_VERSION ? Ledger.read(in) : null)
                 : form == BLOCK || form == FRAMES ? new Inline(form == FRAMES, in.rest()) : Pointer.read(in, form);
         in.end();
         Envelope envelope = new Envelope(codec, type, length, body);
@@ -206,7 +206,7 @@ public record Envelope(Codec codec, ValueType type, long length, Body body) {
         int bodySize = body instanceof Inline inline ? inline.bytes().remaining() : 0;
         ByteWriter out = new ByteWriter(headerSize(length) + bodySize)
                 .raw(MAGIC)
-                .u8(body instanceof Manifest ? MANIFEST_VERSION : VERSION)
+                .u8(body instanceof Manifest manifest ? manifest.version() : VERSION)
                 .raw(new byte[Integer.BYTES])
                 .u8(form())
                 .u8(Codecs.code(codec))
@@ -219,7 +219,10 @@ public record Envelope(Codec codec, ValueType type, long length, Body body) {
     }
 
     private int form() {
-        return body.match(inline -> inline.framed() ? FRAMES : BLOCK, Pointer::form, manifest -> MANIFEST);
+        return body.match(
+                inline -> inline.framed() ? FRAMES : BLOCK,
+                Pointer::form,
+                manifest -> manifest.version() + MANIFEST_FORMS);
     }
 
     private static int checksum(byte[] envelope) {

@@ -11,10 +11,12 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /**
- * The body of an incremental value, in format 2. The value's content is its head, its segments in order, and its tail.
+ * The body of an incremental value: in format 3 if it has a ledger, and otherwise in format 2.
+ * The value's content is its head, its segments in order, and its tail.
  *
  * <p>Every append writes the whole manifest, so each byte here is paid for again and again. That is why the segments share
  * their place and table, and why an id is stored without the bytes that it shares with the hash.
@@ -22,8 +24,13 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  * @param stamps the random ids of the last edits, newest first. They tell a writer that lost its reply whether it landed.
  * @param members the entries of a map or set. A list's pieces count their own elements.
  */
-public record Manifest(List<Long> stamps, int members, End head, List<Segment> segments, End tail)
-        implements Envelope.Body {
+public record Manifest(
+        List<Long> stamps,
+        int members,
+        End head,
+        List<Segment> segments,
+        End tail,
+        @Nullable Ledger ledger) implements Envelope.Body {
     public static final int MAX_STAMPS = 16;
     public static final int MAX_SEGMENTS = 4096;
     static final int STAMP_BYTES = 6;
@@ -95,6 +102,10 @@ public record Manifest(List<Long> stamps, int members, End head, List<Segment> s
         return ifManifest.apply(this);
     }
 
+    public int version() {
+        return ledger == null ? 2 : 3;
+    }
+
     /** The elements of a list. */
     public long size() {
         return (long) head.count
@@ -108,7 +119,7 @@ public record Manifest(List<Long> stamps, int members, End head, List<Segment> s
 
     /** A shorter list, of the same head and tail around some of the segments. It is only ever read. */
     public Manifest excerpt(List<Segment> some) {
-        return new Manifest(List.of(), members, head, some, tail);
+        return new Manifest(List.of(), members, head, some, tail, null);
     }
 
     /** Every stored manifest has a stamp. */
@@ -155,7 +166,7 @@ public record Manifest(List<Long> stamps, int members, End head, List<Segment> s
     }
 
     /** Checks every count and length against the envelope's own, which a reader then holds to its maximum. */
-    static Manifest read(ByteReader in, ValueType type, long length) {
+    static Manifest read(ByteReader in, ValueType type, long length, @Nullable Ledger ledger) {
         List<Long> stamps = new ArrayList<>();
         for (int left = in.atMost(MAX_STAMPS); left > 0; left--) {
             stamps.add(in.unsigned(STAMP_BYTES));
@@ -163,7 +174,7 @@ public record Manifest(List<Long> stamps, int members, End head, List<Segment> s
         int members = in.atMost(length);
         End head = End.read(in);
         List<Segment> segments = readSegments(in, length);
-        Manifest manifest = new Manifest(List.copyOf(stamps), members, head, segments, End.read(in));
+        Manifest manifest = new Manifest(List.copyOf(stamps), members, head, segments, End.read(in), ledger);
         boolean list = type == ValueType.L;
         boolean counted = Stream.of(head, manifest.tail).allMatch(end -> end.count > 0 == (list && end.length > 0))
                 && segments.stream().allMatch(each -> list ? each.dropped < each.count : each.count == 0);
@@ -173,7 +184,7 @@ public record Manifest(List<Long> stamps, int members, End head, List<Segment> s
             case SS, NS, BS -> members > 0;
             case N, BOOL, NULL -> false;
         };
-        if (stamps.isEmpty() || !counted || !typed || manifest.length() != length) {
+        if (stamps.isEmpty() || !counted || !typed || (ledger != null && !list) || manifest.length() != length) {
             throw FormatException.corrupt("The manifest's counts and lengths do not fit its value");
         } else if (segments.stream().map(each -> each.part.id()).distinct().count() < segments.size()) {
             throw FormatException.corrupt("The manifest repeats a segment");
@@ -216,6 +227,9 @@ public record Manifest(List<Long> stamps, int members, End head, List<Segment> s
     }
 
     ByteWriter write(ByteWriter out) {
+        if (ledger != null) {
+            ledger.write(out);
+        }
         out.varint(stamps.size());
         stamps.forEach(stamp -> out.unsigned(stamp, STAMP_BYTES));
         head.write(out.varint(members));

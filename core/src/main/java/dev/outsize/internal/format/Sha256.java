@@ -1,5 +1,6 @@
 package dev.outsize.internal.format;
 
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -31,6 +32,11 @@ public record Sha256(String hex) {
     /** Whether this digest is the other one, which may be only its first bytes. */
     boolean startsWith(Sha256 other) {
         return hex.startsWith(other.hex);
+    }
+
+    /** Its first eight bytes. */
+    public long asLong() {
+        return ByteBuffer.wrap(bytes()).getLong();
     }
 
     byte[] bytes() {

@@ -99,7 +99,7 @@ record Inspector(Engine engine, DescribedTable table) {
         return envelope.body().match(inline -> Stream.of(), pointer -> Stream.of(), manifest -> {
             long elements = envelope.type() == ValueType.L ? manifest.size() : manifest.members();
             boolean scalar = envelope.type() == ValueType.S || envelope.type() == ValueType.B;
-            return Stream.of("incremental (format 2), "
+            return Stream.of("incremental (format " + manifest.version() + "), "
                     + count(manifest.segments().size(), "segment") + (scalar ? "" : ", " + count(elements, "element")));
         });
     }

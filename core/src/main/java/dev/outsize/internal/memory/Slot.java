@@ -23,8 +23,10 @@ public record Slot(Sha256 digest) {
         READ_FIRST,
         /** That the role may not ask a table for the row on a failed condition. */
         ROW_DENIED,
-        /** Whose turn it is to write an item. */
-        TURN
+        /** Whose turn it is to write an item, and how long to pause for other clients first. */
+        TURN,
+        /** The appends to a list that wait to be merged. */
+        APPENDS
     }
 
     /** {@code subject} is a table or a client token. */

@@ -1,6 +1,7 @@
 package dev.outsize.internal.table;
 
 import dev.outsize.internal.memory.Memory;
+import dev.outsize.internal.memory.MergedAppends;
 import dev.outsize.internal.memory.PartCache;
 import dev.outsize.internal.memory.Turns;
 import dev.outsize.internal.task.Task;
@@ -15,6 +16,7 @@ public record Engine(
         PartCache cache,
         Memory memory,
         Turns turns,
+        MergedAppends appends,
         HeapBudget heap) {
     /** Runs a step at once, and counts the bytes that it holds against the memory for further reads. */
     public void countingAsRead(long bytes, Runnable step) {

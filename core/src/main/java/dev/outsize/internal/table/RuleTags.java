@@ -59,16 +59,30 @@ public final class RuleTags {
     }
 
     private static Packing packing(Split annotation) {
-        return new Packing(Packing.Kind.SPLIT, annotation.codec(), annotation.threshold(), annotation.incremental());
+        return new Packing(
+                Packing.Kind.SPLIT,
+                annotation.codec(),
+                annotation.threshold(),
+                annotation.incremental(),
+                new Cap(annotation.keepLast(), annotation.keepBytes()));
     }
 
     private static Packing packing(Offloaded annotation) {
         return new Packing(
-                Packing.Kind.OFFLOADED, annotation.codec(), annotation.threshold(), annotation.incremental());
+                Packing.Kind.OFFLOADED,
+                annotation.codec(),
+                annotation.threshold(),
+                annotation.incremental(),
+                new Cap(annotation.keepLast(), annotation.keepBytes()));
     }
 
     static Packing packing(Large annotation) {
-        return new Packing(Packing.Kind.LARGE, annotation.codec(), 0, annotation.incremental());
+        return new Packing(
+                Packing.Kind.LARGE,
+                annotation.codec(),
+                0,
+                annotation.incremental(),
+                new Cap(annotation.keepLast(), annotation.keepBytes()));
     }
 
     private static StaticAttributeTag tag(Packing packing) {

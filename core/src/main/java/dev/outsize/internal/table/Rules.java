@@ -41,12 +41,21 @@ public record Rules(
     }
 
     public static Rules byDefault(Packing packing) {
+        if (packing.cap().isSet()) {
+            throw new ConfigurationException(
+                    "@Large on a class has keepLast or keepBytes, which would drop elements of every list. Put the cap on the list's getter.");
+        }
         return new Rules(Map.of(), packing, Map.of(), Set.of(), Set.of());
     }
 
     /** The attribute's own rule, or else the table's. */
     public @Nullable Packing of(String attribute) {
         return byAttribute.getOrDefault(attribute, otherwise);
+    }
+
+    public Cap capOf(String attribute) {
+        Packing packing = byAttribute.get(attribute);
+        return packing == null ? Cap.NONE : packing.cap();
     }
 
     public boolean isBlob(String attribute) {

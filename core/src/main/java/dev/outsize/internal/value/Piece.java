@@ -21,6 +21,20 @@ record Piece(@Nullable Segment segment, @Nullable Stretch content) {
         return segment == null;
     }
 
+    /** A list's elements in it. */
+    int count() {
+        return segment == null ? requireNonNull(content).count() : segment.live();
+    }
+
+    /** The piece without its first elements. Their bytes stay in a stored segment. */
+    Piece dropping(int elements) {
+        return new Piece(
+                segment == null ? null : segment.dropping(elements),
+                content == null
+                        ? null
+                        : content.slice(content.starts()[elements], content.length(), content.count() - elements));
+    }
+
     int length() {
         return segment == null ? requireNonNull(content).length() : segment.length();
     }

@@ -9,6 +9,7 @@ import dev.outsize.UnreadableValueException;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.FormatException;
 import dev.outsize.internal.format.Frames;
+import dev.outsize.internal.format.Ledger;
 import dev.outsize.internal.format.Manifest;
 import dev.outsize.internal.format.Manifest.Segment;
 import dev.outsize.internal.format.Payload;
@@ -21,6 +22,7 @@ import dev.outsize.internal.format.ValueType;
 import dev.outsize.internal.parts.Stores;
 import dev.outsize.internal.store.NewPart;
 import dev.outsize.internal.store.PackedValue;
+import dev.outsize.internal.table.Cap;
 import dev.outsize.internal.table.Engine;
 import dev.outsize.internal.table.Packing;
 import dev.outsize.internal.table.Settings;
@@ -28,6 +30,9 @@ import dev.outsize.internal.table.Table;
 import dev.outsize.internal.task.Task;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
@@ -50,18 +55,51 @@ public record SegmentWriter(Engine engine, Stores stores, long blobBytes) {
                                 && part.table().equals(table.name()));
     }
 
-    /** Writes a whole value, keeping those of the earlier envelope's segments that it still contains. */
-    Task<WrittenValue> whole(ItemAttribute attribute, Payload payload, @Nullable Envelope earlier) {
+    /** Writes a whole value, keeping those of the earlier envelope's segments that it still contains.
+     *
+     * @param change null for a list that is only packed, as by a migration, and so is not capped */
+    Task<WrittenValue> whole(
+            ItemAttribute attribute, Payload payload, @Nullable Envelope earlier, @Nullable ListChange change) {
         Envelope base = earlier != null && earlier.type() == payload.type() ? earlier : null;
         List<Segment> old = new ArrayList<>(base == null ? List.of() : ((Manifest) base.body()).segments());
         return Task.compute(() -> SegmentFinder.find(Stretch.of(payload), payload.type() == ValueType.L, old))
-                .then(pieces -> write(attribute, payload.type(), Stretch.membersOf(payload), pieces, base));
+                .then(pieces -> base != null && base.type() == ValueType.L && !pieces.isEmpty()
+                        ? window(attribute, base).slid(pieces, (Manifest) base.body())
+                        : Task.of(pieces))
+                .then(pieces -> payload.type() == ValueType.L
+                        ? writeList(attribute, pieces, base, change)
+                        : write(attribute, payload.type(), Stretch.membersOf(payload), pieces, base, null));
     }
 
     /** Writes what an update has made of a list, without the segments that it left alone. */
-    Task<WrittenValue> edited(ItemAttribute attribute, SparseList list, List<AttributeValue> elements) {
+    Task<WrittenValue> edited(
+            ItemAttribute attribute, SparseList list, List<AttributeValue> elements, ListChange change) {
         return Task.compute(() -> list.piecesOf(elements, engine.settings().maxItemSize()))
-                .then(pieces -> write(attribute, ValueType.L, 0, pieces, list.envelope()));
+                .then(pieces -> writeList(attribute, pieces, list.envelope(), change));
+    }
+
+    private Task<WrittenValue> writeList(
+            ItemAttribute attribute, List<Piece> pieces, @Nullable Envelope base, @Nullable ListChange change) {
+        Cap cap = change == null ? Cap.NONE : attribute.table().rules().capOf(attribute.name());
+        return (cap.isSet() ? window(attribute, base).capped(pieces, cap) : Task.of(pieces))
+                .then(kept -> write(
+                        attribute,
+                        ValueType.L,
+                        0,
+                        kept,
+                        base,
+                        Objects.requireNonNullElse(change, ListChange.WHOLE)
+                                .next(
+                                        base,
+                                        cap,
+                                        Window.countOf(pieces) - Window.countOf(kept),
+                                        engine.settings().random())));
+    }
+
+    /** Only a list that has a base has segments to fetch. */
+    private Window window(ItemAttribute attribute, @Nullable Envelope base) {
+        return new Window(segment -> contentOf(attribute, requireNonNull(base).codec(), ValueType.L, List.of(segment))
+                .map(contents -> contents.get(0)));
     }
 
     /**
@@ -130,12 +168,18 @@ public record SegmentWriter(Engine engine, Stores stores, long blobBytes) {
             ItemAttribute attribute, Envelope old, Manifest manifest, List<Segment> segments, List<NewPart> parts) {
         List<Long> stamps =
                 Manifest.stamped(manifest.stamps(), engine.settings().random());
-        Manifest changed = new Manifest(stamps, manifest.members(), manifest.head(), segments, manifest.tail());
+        Manifest changed =
+                new Manifest(stamps, manifest.members(), manifest.head(), segments, manifest.tail(), manifest.ledger());
         return new WrittenValue(attribute.holding(changed.envelope(old.codec(), old.type())), parts, old);
     }
 
     private Task<WrittenValue> write(
-            ItemAttribute attribute, ValueType type, int members, List<Piece> pieces, @Nullable Envelope base) {
+            ItemAttribute attribute,
+            ValueType type,
+            int members,
+            List<Piece> pieces,
+            @Nullable Envelope base,
+            @Nullable Ledger ledger) {
         Settings settings = engine.settings();
         Packing rule = requireNonNull(attribute.table().rules().of(attribute.name()));
         Codec codec = codecOf(rule, settings);
@@ -149,7 +193,7 @@ public record SegmentWriter(Engine engine, Stores stores, long blobBytes) {
                     return contentOf(attribute, codec, type, List.of(segment)).then(live -> {
                         List<Piece> shorter = new ArrayList<>(pieces);
                         shorter.set(index, Piece.fresh(live.get(0)));
-                        return write(attribute, type, members, shorter, base);
+                        return write(attribute, type, members, shorter, base, ledger);
                     });
                 }
             }
@@ -164,17 +208,25 @@ public record SegmentWriter(Engine engine, Stores stores, long blobBytes) {
                 Tuning.of(place, rule),
                 codec,
                 place == Place.OBJECTS ? Frames.Effort.QUICK : Frames.Effort.SAMPLE,
-                base != null
-                        && pieces.stream().filter(piece -> !piece.isFresh()).count()
-                                < base.parts().size(),
+                base != null && replacesASegment(pieces, base),
                 (frames, hash) -> newPart(attribute, place, frames.stored(), hash),
                 segments -> contentOf(attribute, codec, type, segments));
         return segmenter.layOut(pieces).map(layout -> {
             List<Long> stamps =
                     Manifest.stamped(base == null ? List.of() : ((Manifest) base.body()).stamps(), settings.random());
-            Manifest manifest = new Manifest(stamps, members, layout.head(), layout.segments(), layout.tail());
+            Manifest manifest = new Manifest(stamps, members, layout.head(), layout.segments(), layout.tail(), ledger);
             return new WrittenValue(attribute.holding(manifest.envelope(codec, type)), layout.parts(), base);
         });
+    }
+
+    /** Segments that have only left the front don't count. */
+    private static boolean replacesASegment(List<Piece> pieces, Envelope base) {
+        Set<Pointer> kept = pieces.stream()
+                .map(Piece::segment)
+                .filter(Objects::nonNull)
+                .map(Segment::part)
+                .collect(Collectors.toSet());
+        return base.parts().stream().dropWhile(part -> !kept.contains(part)).anyMatch(part -> !kept.contains(part));
     }
 
     /** Most appends make no part, so the table is described only for one that does. */

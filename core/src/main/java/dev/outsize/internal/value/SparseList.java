@@ -1,6 +1,7 @@
 package dev.outsize.internal.value;
 
 import dev.outsize.internal.format.Envelope;
+import dev.outsize.internal.format.FormatException;
 import dev.outsize.internal.format.Manifest;
 import dev.outsize.internal.format.Manifest.Segment;
 import dev.outsize.internal.format.Payload;
@@ -102,6 +103,28 @@ public final class SparseList {
         }
         return ItemAttribute.of(list)
                 .holding(manifest.excerpt(wanted).envelope(list.envelope().codec(), ValueType.L));
+    }
+
+    /**
+     * Holds an excerpt to the reader's maximum. The segments at its ends are mostly not what was asked for, and their size was the writer's choice,
+     * so they need only fit the heap.
+     */
+    public static void requireReadable(PackedValue excerpt, long maximum) {
+        List<Segment> segments = manifestOf(excerpt).segments();
+        long inner = segments.stream()
+                .skip(1)
+                .limit(Math.max(0, segments.size() - 2))
+                .mapToLong(Segment::length)
+                .sum();
+        try {
+            excerpt.envelope()
+                    .requireAtMost(
+                            inner > maximum
+                                    ? maximum
+                                    : Math.max(maximum, Runtime.getRuntime().maxMemory() / 4));
+        } catch (FormatException tooLarge) {
+            throw excerpt.unreadable(tooLarge);
+        }
     }
 
     public static SparseList of(PackedValue list, Need need, PackedValue excerpt, AttributeValue read) {

@@ -148,23 +148,24 @@ public final class ValueWriter {
     /** Makes the envelope of a planned value. Its table must have been described if the value gets new parts. */
     public Task<WrittenValue> write(ItemAttribute attribute, Candidate planned) {
         return planned.rule().incremental() && planned.place() != null
-                ? inSegmentsOnce(attribute, planned.payload())
+                ? inSegmentsOnce(attribute, planned.payload(), null)
                 : Task.compute(() -> inOnePiece(attribute, planned));
     }
 
-    /** Writes an incremental list that an update has edited. {@code from} is null unless only some of the old one was read. */
-    public Task<WrittenValue> write(ItemAttribute attribute, AttributeValue list, @Nullable SparseList from) {
+    /** Writes an incremental list that is edited or has a cap. {@code from} is null unless only some of the old one was read. */
+    public Task<WrittenValue> write(
+            ItemAttribute attribute, AttributeValue list, @Nullable SparseList from, ListChange change) {
         return from != null
-                ? new SegmentWriter(engine, stores, blobBytes).edited(attribute, from, list.l())
+                ? new SegmentWriter(engine, stores, blobBytes).edited(attribute, from, list.l(), change)
                 : Task.compute(() -> Payload.of(list, engine.settings().maxItemSize()))
-                        .then(payload -> inSegments(attribute, payload));
+                        .then(payload -> inSegmentsOnce(attribute, payload, change));
     }
 
     /**
      * A write of a whole value may be meant as a repair, so it keeps only segments that are known to be sound. Reading them
      * costs a fraction of storing them again.
      */
-    private Task<WrittenValue> inSegments(ItemAttribute attribute, Payload payload) {
+    private Task<WrittenValue> inSegments(ItemAttribute attribute, Payload payload, @Nullable ListChange change) {
         SegmentWriter writer = new SegmentWriter(engine, stores, blobBytes);
         Envelope last = lastManifest(attribute);
         KeptPointers pointers = kept;
@@ -172,7 +173,7 @@ public final class ValueWriter {
                 || pointers == null
                 || (seen != null && seen.read.contains(attribute.name()))
                 || last.equals(pointers.trusted(attribute))) {
-            return writer.whole(attribute, payload, last);
+            return writer.whole(attribute, payload, last, change);
         }
         return Task.defer(() -> ValueReader.uncached(stores, attribute.holding(last), false))
                 .map(found -> {
@@ -180,19 +181,19 @@ public final class ValueWriter {
                     return Optional.of(last);
                 })
                 .recover(UnreadableValueException.class, lost -> Task.of(Optional.empty()))
-                .then(sound -> writer.whole(attribute, payload, sound.orElse(null)));
+                .then(sound -> writer.whole(attribute, payload, sound.orElse(null), change));
     }
 
     /** A repeated transaction gets the manifest of its first sending, unless that depended on the row. */
-    private Task<WrittenValue> inSegmentsOnce(ItemAttribute attribute, Payload payload) {
+    private Task<WrittenValue> inSegmentsOnce(ItemAttribute attribute, Payload payload, @Nullable ListChange change) {
         TokenPointers token = sent;
         if (token == null || seen != null) {
-            return inSegments(attribute, payload);
+            return inSegments(attribute, payload, change);
         }
         return Task.compute(payload::hash)
                 .then(hash -> Optional.ofNullable(token.find(attribute, hash, payload.type(), ""))
                         .map(earlier -> Task.of(stored(attribute, earlier)))
-                        .orElseGet(() -> inSegments(attribute, payload))
+                        .orElseGet(() -> inSegments(attribute, payload, change))
                         .map(written -> {
                             token.hashes().put(written.value().envelope(), hash);
                             return written;

@@ -5,10 +5,8 @@ import dev.outsize.WriteConflictException;
 import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.expression.Invalid;
 import dev.outsize.internal.memory.Slot;
-import dev.outsize.internal.task.Backoff;
 import dev.outsize.internal.task.Deadline;
 import dev.outsize.internal.task.Task;
-import dev.outsize.internal.task.Unit;
 import dev.outsize.internal.transport.Refusals;
 import dev.outsize.internal.transport.Throttling;
 import dev.outsize.internal.value.ValueWriter;
@@ -35,8 +33,6 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 public final class Commit<R> {
     /** With the pauses between them, this many attempts take about half a minute. */
     static final int MAX_ATTEMPTS = 200;
-
-    private static final int LONGEST_BACKOFF = 3;
 
     private final Exchange exchange;
     private final ValueWriter writer;
@@ -82,7 +78,7 @@ public final class Commit<R> {
     }
 
     private Task<Done<R>> loop(Outcome.StartAgain<R> start, int attempts) {
-        return inTurn(start.bases(), bases -> attempt(bases, start)).then(outcome -> {
+        return inTurn(start.bases(), attempts, bases -> attempt(bases, start)).then(outcome -> {
             if (outcome instanceof Done<R> done) {
                 return Task.of(done);
             } else if (outcome instanceof Outcome.Refused<R> refused) {
@@ -91,8 +87,10 @@ public final class Commit<R> {
                 throw unknown.commit().unknown();
             }
             Outcome.StartAgain<R> next = (Outcome.StartAgain<R>) outcome;
-            return Task.withDeadline(deadline -> beforeRetry(next, attempts, deadline))
-                    .then(waited -> loop(next, attempts + 1));
+            return Task.withDeadline(deadline -> {
+                beforeRetry(next, attempts, deadline);
+                return loop(next, attempts + 1);
+            });
         });
     }
 
@@ -159,25 +157,37 @@ public final class Commit<R> {
                 .recover(SdkException.class, unread -> Task.of(failed.judgeUnread(unread)));
     }
 
-    private Task<Outcome<R>> inTurn(List<Basis> bases, Function<List<Basis>, Task<Outcome<R>>> attempt) {
+    private Task<Outcome<R>> inTurn(List<Basis> bases, int number, Function<List<Basis>, Task<Outcome<R>>> attempt) {
         List<Slot> items = new ArrayList<>(0);
         for (int i = 0; i < bases.size(); i++) {
             changes.get(i).turn(bases.get(i)).ifPresent(items::add);
         }
         // A row that was seen before another write's turn is out of date.
-        return items.isEmpty()
-                ? attempt.apply(bases)
-                : exchange.turns.taking(
-                        items,
-                        waited -> attempt.apply(bases.stream()
+        if (items.isEmpty()) {
+            return attempt.apply(bases);
+        }
+        Contention contention = new Contention(exchange);
+        return exchange.turns.taking(
+                items,
+                waited -> contention
+                        .pause(items, number)
+                        .then(paused -> attempt.apply(bases.stream()
                                 .map(basis -> waited && basis.row() != null ? basis.from(Basis.Source.READ) : basis)
-                                .toList()));
+                                .toList()))
+                        .map(outcome -> {
+                            if (outcome instanceof Done) {
+                                items.forEach(contention::won);
+                            } else if (outcome instanceof Outcome.StartAgain<R> next && next.lostARace()) {
+                                items.forEach(contention::lost);
+                            }
+                            return outcome;
+                        }));
     }
 
-    private Task<Unit> beforeRetry(Outcome.StartAgain<R> next, int attempts, Deadline deadline) {
+    private void beforeRetry(Outcome.StartAgain<R> next, int attempts, Deadline deadline) {
         FailedCommit failed = next.after();
         if (failed == null || next.reason() == Outcome.Reason.TOO_LARGE) {
-            return Task.unit();
+            return;
         } else if (next.reason() == Outcome.Reason.ROW_DENIED) {
             failed.writes()
                     .forEach(write -> exchange.memory.remember(
@@ -196,9 +206,6 @@ public final class Commit<R> {
                     failed.failure());
         }
         exchange.metrics.retried();
-        return next.reason() == Outcome.Reason.RIVAL
-                ? Backoff.after(Math.min(attempts - 1, LONGEST_BACKOFF))
-                : Task.unit();
     }
 
     private long heapBytes(List<Prepared> writes) {

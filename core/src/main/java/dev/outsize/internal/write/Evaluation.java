@@ -31,7 +31,7 @@ import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
  * @param holds whether the caller's condition does, or may
  * @param results the new value of each edited attribute, or empty where it goes. There are none unless the write can succeed.
  * @param invalid why DynamoDB would refuse the update for this row, if it would
- */
+ * @param decides whether a failure is the client's to find. Where nothing is packed, that is usually left to DynamoDB */
 record Evaluation(
         Map<String, AttributeValue> row,
         Set<String> packed,
@@ -40,19 +40,21 @@ record Evaluation(
         boolean remembered,
         boolean holds,
         Map<String, Optional<AttributeValue>> results,
-        @Nullable DynamoDbException invalid) {
+        @Nullable DynamoDbException invalid,
+        boolean decides) {
     /** Goes as far as the row's plain attributes allow. If the write may still succeed, {@link #with} finishes the job. */
     static Evaluation begin(WriteExpressions write, Map<String, AttributeValue> row, boolean remembered) {
         Set<String> packed = write.guards().packedIn(row, write.guarded());
         Evaluator plain = new Evaluator(row, write.placeholders());
+        boolean decides = !packed.isEmpty() || write.write().intent() != null;
         try {
             new Validator(write.placeholders())
                     .checkWrite(write.condition(), write.update(), write.table().keys());
         } catch (DynamoDbException invalid) {
-            if (!packed.isEmpty()) {
+            if (decides) {
                 throw invalid;
             }
-            return new Evaluation(row, packed, plain, Map.of(), remembered, false, Map.of(), invalid);
+            return new Evaluation(row, packed, plain, Map.of(), remembered, false, Map.of(), invalid, false);
         }
         // A remembered row lacks its other attributes, so the condition as a whole is left to DynamoDB.
         ConditionExpression condition = remembered ? null : write.condition();
@@ -64,7 +66,8 @@ record Evaluation(
                 remembered,
                 condition == null || plain.judge(condition.root(), packed) != Truth.FALSE,
                 Map.of(),
-                null);
+                null,
+                decides);
     }
 
     /** What is needed of the incremental lists that need not be fetched whole. */
@@ -100,20 +103,23 @@ record Evaluation(
     Evaluation with(WriteExpressions write, Map<String, AttributeValue> unpacked, Map<String, SparseList> lists) {
         Map<String, AttributeValue> values = new HashMap<>(row);
         values.putAll(unpacked);
+        values.entrySet()
+                .removeIf(each -> write.write().isListCallOn(each.getKey())
+                        && each.getValue().nul() != null);
         lists.forEach((attribute, list) -> values.put(attribute, list.value()));
         Evaluator opened = new Evaluator(values, write.placeholders());
         ConditionExpression condition = remembered ? null : write.condition();
         if (condition != null && !opened.holds(condition.root())) {
-            return new Evaluation(row, packed, opened, lists, false, false, Map.of(), null);
+            return new Evaluation(row, packed, opened, lists, false, false, Map.of(), null, decides);
         }
         try {
             Map<String, Optional<AttributeValue>> edited = new LinkedHashMap<>();
             write.edits()
                     .forEach((attribute, actions) ->
                             edited.put(attribute, Optional.ofNullable(Updater.apply(actions, opened))));
-            return new Evaluation(row, packed, opened, lists, remembered, true, edited, null);
+            return new Evaluation(row, packed, opened, lists, remembered, true, edited, null, decides);
         } catch (DynamoDbException refused) {
-            return new Evaluation(row, packed, opened, lists, remembered, true, Map.of(), refused);
+            return new Evaluation(row, packed, opened, lists, remembered, true, Map.of(), refused, decides);
         }
     }
 
@@ -126,9 +132,9 @@ record Evaluation(
                 : Set.of();
     }
 
-    /** Whether the client has found that the write fails. Where nothing is packed, that is left for DynamoDB to say. */
+    /** Whether the client has found that the write fails.  */
     boolean fails() {
-        return !packed.isEmpty() && !succeeds();
+        return decides && !succeeds();
     }
 
     boolean succeeds() {

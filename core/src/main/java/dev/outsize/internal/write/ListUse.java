@@ -5,6 +5,7 @@ import dev.outsize.internal.expression.ConditionExpression;
 import dev.outsize.internal.expression.Operand;
 import dev.outsize.internal.expression.Operand.Path;
 import dev.outsize.internal.expression.Placeholders;
+import dev.outsize.internal.expression.UpdateExpression;
 import dev.outsize.internal.expression.UpdateExpression.Action;
 import dev.outsize.internal.value.SparseList;
 import java.util.HashSet;
@@ -50,6 +51,37 @@ final class ListUse {
         return use.whole
                 ? Optional.empty()
                 : Optional.of(SparseList.Need.elements(use.elements, use.sized ? Integer.MAX_VALUE : dropped));
+    }
+
+    /** How many elements these actions on a list take from its front, or -1 if they move any element in another way. */
+    static int dropped(List<Action> actions, Placeholders placeholders) {
+        NavigableSet<Integer> removed = new TreeSet<>();
+        for (Action action : actions) {
+            Path target = action.target();
+            if (target.isTopLevel()) {
+                Operand first =
+                        action.operand() instanceof Operand.Call call && call.kind() == Operand.Call.Kind.LIST_APPEND
+                                ? call.arguments().get(0)
+                                : null;
+                Operand own = first instanceof Operand.Call call && call.kind() == Operand.Call.Kind.IF_NOT_EXISTS
+                        ? call.arguments().get(0)
+                        : first;
+                return own instanceof Path path
+                                && path.isTopLevel()
+                                && path.attribute(placeholders).equals(target.attribute(placeholders))
+                        ? 0
+                        : -1;
+            } else if (target.steps().size() == 2
+                    && action.clause() != UpdateExpression.Clause.SET
+                    && action.clause() != UpdateExpression.Clause.ADD) {
+                // Deleting from a set may remove it, or not.
+                if (action.operand() != null) {
+                    return -1;
+                }
+                removed.add(target.steps().get(1).index());
+            }
+        }
+        return removed.isEmpty() || removed.last() == removed.size() - 1 ? removed.size() : -1;
     }
 
     private void add(Condition.Term term) {

@@ -10,7 +10,14 @@ sealed interface Outcome<R> permits Done, Outcome.Refused, Outcome.StartAgain, O
 
     /** Nothing was applied that could not be applied again, and the next attempt should start from these bases. */
     record StartAgain<R>(
-            List<Basis> bases, Reason reason, @Nullable FailedCommit after) implements Outcome<R> {}
+            List<Basis> bases, Reason reason, @Nullable FailedCommit after) implements Outcome<R> {
+        boolean lostARace() {
+            return reason == Reason.RIVAL
+                    || (reason == Reason.OUT_OF_DATE
+                            && after != null
+                            && after.writes().stream().anyMatch(Prepared::isFromMemory));
+        }
+    }
 
     /** The write must not be made twice, and may have been made. */
     record Unknown<R>(FailedCommit commit) implements Outcome<R> {}

@@ -7,6 +7,7 @@ import dev.outsize.internal.exchange.AssumedKeys;
 import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.exchange.Reading;
 import dev.outsize.internal.memory.Memory;
+import dev.outsize.internal.memory.MergedAppends;
 import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.plan.Plan;
 import dev.outsize.internal.read.StoredRow;
@@ -89,7 +90,15 @@ record Preparer(Exchange exchange, ValueWriter writer, WriteExpressions write) i
     }
 
     private @Nullable Map<String, AttributeValue> remembered(Basis basis) {
-        return basis.source() == Basis.Source.MEMORY_IF_POSSIBLE ? write.remembered(exchange.kept) : null;
+        Map<String, AttributeValue> row =
+                basis.source() == Basis.Source.MEMORY_IF_POSSIBLE ? write.remembered(exchange.kept) : null;
+        return row == null
+                        || write.write().isRepeatIn(row)
+                        || write.slot(Slot.Topic.TURN)
+                                .filter(new Contention(exchange)::isOn)
+                                .isPresent()
+                ? null
+                : row;
     }
 
     private boolean readsFirst(Basis basis) {
@@ -106,6 +115,9 @@ record Preparer(Exchange exchange, ValueWriter writer, WriteExpressions write) i
     }
 
     private Task<Prepared> from(Basis basis, Map<String, AttributeValue> row) {
+        if (write.write().isRepeatIn(row)) {
+            throw new MergedAppends.Repeated();
+        }
         Evaluation begun = Evaluation.begin(write, row, false);
         return exchange.editing(
                 begun.heapBytes(write, exchange.settings),
@@ -127,7 +139,12 @@ record Preparer(Exchange exchange, ValueWriter writer, WriteExpressions write) i
         return Task.each(
                         needs.entrySet(),
                         1,
-                        need -> exchange.open(write.table(), row, need.getKey(), need.getValue())
+                        need -> exchange.open(
+                                        write.table(),
+                                        row,
+                                        need.getKey(),
+                                        need.getValue(),
+                                        exchange.settings.maxItemSize())
                                 .map(list -> lists.computeIfAbsent(need.getKey(), first -> list)))
                 .then(opened -> Unpacker.unpack(exchange, whole, Reading.EVENTUAL))
                 .then(unpacked -> Task.compute(() -> begun.with(write, unpacked, lists)));
@@ -220,11 +237,12 @@ record Preparer(Exchange exchange, ValueWriter writer, WriteExpressions write) i
                                         next.lists().entrySet(),
                                         1,
                                         list -> writer.write(
-                                                new ItemAttribute(table, next.key(), list.getKey()),
-                                                list.getValue(),
-                                                requireNonNull(evaluation)
-                                                        .sparse()
-                                                        .get(list.getKey())))),
+                                                named.apply(list.getKey()),
+                                                list.getValue().value(),
+                                                evaluation == null
+                                                        ? null
+                                                        : evaluation.sparse().get(list.getKey()),
+                                                list.getValue().change()))),
                         1)
                 .map(kinds -> kinds.stream().flatMap(List::stream).toList());
     }

@@ -207,7 +207,10 @@ final class Rewrite {
                                 MAX_VALUE_BYTES)
                         > MAX_VALUE_BYTES;
         if (evaluation == null
-                || (!tooLargeToSend && !stored.containsKey(attribute) && Collections.disjoint(inputs, packed))) {
+                || (!tooLargeToSend
+                        && !write.write().isListCallOn(attribute)
+                        && !stored.containsKey(attribute)
+                        && Collections.disjoint(inputs, packed))) {
             inputs.stream().filter(write.guarded()::contains).forEach(guarded::add);
             actions.stream()
                     .flatMap(Action::copied)

@@ -56,6 +56,7 @@ final class SmallPut {
                     || BlobTokens.isToken(value)
                     || (rule != null
                             && (rule.kind() == Packing.Kind.BLOB
+                                    || rule.cap().isSet()
                                     || (rule.hasThreshold() && size > rule.threshold())))) {
                 return false;
             }

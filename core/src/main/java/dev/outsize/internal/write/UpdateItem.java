@@ -7,6 +7,7 @@ import dev.outsize.internal.format.PartRow;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.task.Task;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.UpdateItemResponse;
 
@@ -15,6 +16,11 @@ public final class UpdateItem {
     private UpdateItem() {}
 
     public static Task<UpdateItemResponse> run(Exchange exchange, UpdateItemRequest request) {
+        return run(exchange, request, null);
+    }
+
+    public static Task<UpdateItemResponse> run(
+            Exchange exchange, UpdateItemRequest request, @Nullable ListIntent intent) {
         exchange.refuseLegacy(
                 request.tableName(),
                 request.hasExpected() || request.hasAttributeUpdates(),
@@ -33,7 +39,8 @@ public final class UpdateItem {
                 request.conditionExpression(),
                 request.expressionAttributeNames(),
                 request.expressionAttributeValues(),
-                request.returnValuesOnConditionCheckFailureAsString());
+                request.returnValuesOnConditionCheckFailureAsString(),
+                intent);
         Returned returned = new Returned(request.returnValues(), request.returnConsumedCapacity());
         return Commit.single(
                         exchange,

@@ -27,7 +27,20 @@ public record Write(
         @Nullable String condition,
         @Nullable Map<String, String> names,
         @Nullable Map<String, AttributeValue> values,
-        @Nullable String oldItemOnFailure) {
+        @Nullable String oldItemOnFailure,
+        @Nullable ListIntent intent) {
+
+    Write(
+            Kind kind,
+            String table,
+            Map<String, AttributeValue> attributes,
+            @Nullable String update,
+            @Nullable String condition,
+            @Nullable Map<String, String> names,
+            @Nullable Map<String, AttributeValue> values,
+            @Nullable String oldItemOnFailure) {
+        this(kind, table, attributes, update, condition, names, values, oldItemOnFailure, null);
+    }
 
     public enum Kind {
         PUT,
@@ -40,6 +53,14 @@ public record Write(
 
     static Write unconditional(Kind kind, String table, Map<String, AttributeValue> attributes) {
         return new Write(kind, table, attributes, null, null, null, null, null);
+    }
+
+    boolean isListCallOn(String attribute) {
+        return intent != null && intent.attribute().equals(attribute);
+    }
+
+    boolean isRepeatIn(Map<String, AttributeValue> row) {
+        return intent != null && intent.isRepeatIn(row);
     }
 
     boolean wantsOldItemOnFailure() {

@@ -123,7 +123,8 @@ record WriteExpressions(
     /** Whether a guarded commit is so likely to fail, or to store a value wrongly, that the row should be read first. */
     boolean needsRow() {
         Set<String> ruled = table.rules().byAttribute().keySet();
-        return !Collections.disjoint(ruled, guarded)
+        return write.intent() != null
+                || !Collections.disjoint(ruled, guarded)
                 || !Collections.disjoint(ruled, edits.keySet())
                 || copied().anyMatch(operand -> operand instanceof Operand.Value value
                         && Envelope.resembles(placeholders.value(value.placeholder())))

@@ -181,7 +181,8 @@ class DamageTest {
                 members,
                 Manifest.End.EMPTY,
                 List.of(new Manifest.Segment(part, length, count, 0, 0)),
-                Manifest.End.EMPTY);
+                Manifest.End.EMPTY,
+                null);
         return Stored.of(manifest.envelope(Codec.NONE, type), frames.stored().copy(0, frames.storedLength()));
     }
 

@@ -10,6 +10,7 @@ import dev.outsize.testkit.LocalServersExtension;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -31,13 +32,19 @@ class ChatHistoryTest {
                 .limit(50)
                 .toList();
 
-        said.forEach(message -> history.add(TRIP, message));
-        history.redact(TRIP, 47);
+        IntStream.range(0, 100).forEach(n -> history.add(TRIP, "turn " + n / 2, said.get(n / 2)));
+        history.replace(TRIP, 47, said.get(47), Message.of("user", "[removed]"));
         client.cleanup(table).retention(Duration.ZERO).writersStopped().run();
 
         said.get(47).setText("[removed]");
         assertThat(history.length(TRIP)).isEqualTo(50);
         assertThat(history.recent(TRIP, 5)).usingRecursiveComparison().isEqualTo(said.subList(45, 50));
         assertThat(history.recent(TRIP, 99)).usingRecursiveComparison().isEqualTo(said);
+        assertThat(history.page(TRIP, history.page(TRIP, null, 5).start(), 5).elements())
+                .usingRecursiveComparison()
+                .isEqualTo(said.subList(40, 45));
+
+        history.delete(TRIP);
+        assertThat(history.length(TRIP)).isZero();
     }
 }

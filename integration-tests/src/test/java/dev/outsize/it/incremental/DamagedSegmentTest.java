@@ -106,7 +106,7 @@ class DamagedSegmentTest {
                 List.of(new Segment(only.part(), Integer.MAX_VALUE, Integer.MAX_VALUE, 0, 0)), Reason.OVER_MAXIMUM);
 
         claims.forEach((segments, reason) -> {
-            AttributeValue claim = new Manifest(sound.stamps(), 0, sound.head(), segments, sound.tail())
+            AttributeValue claim = new Manifest(sound.stamps(), 0, sound.head(), segments, sound.tail(), null)
                     .envelope(Codec.GZIP, ValueType.L)
                     .toValue();
             rig.put(Rig.RAW, item("v", claim));

@@ -68,7 +68,7 @@ final class ListEdits {
         int index = random.nextInt(history.current().size());
         Edit append = new Edit(list -> true, list -> list.addAll(more));
         String appending = "SET entries = list_append(entries, :x)";
-        return switch (random.nextInt(16)) {
+        return switch (random.nextInt(17)) {
             case 0, 1 ->
                 editing(
                         "prepend",
@@ -96,6 +96,20 @@ final class ListEdits {
                         ? editing("append in format 1", append, update(converter, appending, null, values))
                         : slice(writer);
             case 9, 10, 11 -> editing("list_append", append, update(writer, appending, null, values));
+            case 12, 13 -> {
+                String key = "key " + step.getAsLong();
+                yield editing(
+                        "keyed append",
+                        append,
+                        () -> writer.entries().append(Journal.key(ID), more, options -> options.idempotencyKey(key)));
+            }
+            case 16 -> {
+                String seen = history.current().get(index);
+                yield editing(
+                        "replace",
+                        new Edit(list -> list.indexOf(seen) == index, list -> list.set(index, more.get(0))),
+                        () -> writer.entries().replace(Journal.key(ID), index, seen, more.get(0)));
+            }
             default ->
                 editing("ListAttribute.append", append, () -> writer.entries().append(Journal.key(ID), more));
         };
@@ -105,7 +119,17 @@ final class ListEdits {
         int from = random.nextInt(history.current().size() + 1);
         int count = 1 + random.nextInt(6);
         int known = random.nextInt(SHORTEST);
-        return switch (random.nextInt(6)) {
+        return switch (random.nextInt(8)) {
+            case 6 ->
+                reading(
+                        "page",
+                        () -> reader.entries().latest(Journal.key(ID), count).elements(),
+                        list -> list.subList(Math.max(0, list.size() - count), list.size()));
+            case 7 ->
+                reading(
+                        "first page",
+                        () -> reader.entries().earliest(Journal.key(ID), count).elements(),
+                        list -> list.stream().limit(count).toList());
             case 0, 1 ->
                 reading(
                         "last",

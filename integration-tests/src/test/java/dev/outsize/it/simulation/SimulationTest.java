@@ -39,6 +39,7 @@ class SimulationTest {
             "list edits that succeeded: ListAttribute.append",
             "list edits that succeeded: list_append",
             "list edits that succeeded: prepend",
+            "list edits that succeeded: keyed append",
             "list edits that succeeded: drop of the oldest",
             "list edits that succeeded: change of an element",
             "list edits that succeeded: get, change, put",
