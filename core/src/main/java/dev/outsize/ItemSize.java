@@ -8,8 +8,8 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  * Sizes items as DynamoDB does.
  *
  * <p>The result is never too low. It is exact except for numbers, for which AWS publishes no exact rule: each may be
- * counted a byte or two high. A value nested more than 64 levels deep, twice DynamoDB's limit, is refused with a
- * {@link RequestRefusedException}.
+ * counted a byte or two high. A value nested more than 64 levels deep, twice DynamoDB's limit, is refused with
+ * DynamoDB's {@code ValidationException}.
  */
 public final class ItemSize {
     /** The most bytes that DynamoDB stores in one row. */

@@ -34,8 +34,9 @@ final class DynamoDbRecords {
                 ChangeRecord.type(record.getEventName()),
                 required(record.getEventID(), "eventID"),
                 required(change.getSequenceNumber(), "SequenceNumber"),
-                required(change.getApproximateCreationDateTime(), "ApproximateCreationDateTime")
-                        .toInstant(),
+                change.getApproximateCreationDateTime() == null
+                        ? null
+                        : change.getApproximateCreationDateTime().toInstant(),
                 identity == null ? null : identity.getPrincipalId(),
                 map(required(change.getKeys(), "Keys")),
                 map(change.getOldImage()),

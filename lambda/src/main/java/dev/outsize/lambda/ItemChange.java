@@ -7,6 +7,7 @@ import dev.outsize.internal.format.Printable;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.enhanced.dynamodb.TableSchema;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
@@ -65,8 +66,8 @@ public final class ItemChange {
         return record.sequenceNumber();
     }
 
-    /** About when the change was made: to the second in DynamoDB Streams, and to the milli- or microsecond in Kinesis. */
-    public Instant time() {
+    /** About when the change was made: to the second in DynamoDB Streams, and to the milli- or microsecond in Kinesis. Null if the record does not say. */
+    public @Nullable Instant time() {
         return record.time();
     }
 

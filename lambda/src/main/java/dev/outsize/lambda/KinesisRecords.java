@@ -56,8 +56,11 @@ final class KinesisRecords {
         }
     }
 
-    private static Instant time(Map<String, JsonNode> change) {
+    private static @Nullable Instant time(Map<String, JsonNode> change) {
         String name = "ApproximateCreationDateTime";
+        if (!change.containsKey(name) || change.get(name).isNull()) {
+            return null;
+        }
         String count = expect(change.get(name), JsonNode::isNumber, name).asNumber();
         if (!count.matches("[0-9]{1,18}")) {
             throw new IllegalArgumentException("its " + name + " is not a whole number of up to 18 digits");

@@ -6,6 +6,7 @@ import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.cli.output.Failure;
+import dev.outsize.internal.format.Invalid;
 import dev.outsize.internal.format.Numbers;
 import java.io.IOException;
 import java.io.StringReader;
@@ -50,7 +51,7 @@ record ExportRecord(Map<String, Map<String, AttributeValue>> sections) {
                 record.images().forEach(image -> record.section(image).putAll(record.section(KEYS)));
             }
             return record;
-        } catch (IOException | IllegalStateException | IllegalArgumentException | RequestRefusedException e) {
+        } catch (IOException | IllegalStateException | IllegalArgumentException | RequestRefusedException | Invalid e) {
             throw new JsonParseException(
                     Failure.messageOf(e)
                             .replaceFirst(" at line 1 .*", "")

@@ -1,6 +1,11 @@
 package dev.outsize.internal.client;
 
 import dev.outsize.RequestRefusedException;
+import dev.outsize.internal.dialect.Legacy;
+import dev.outsize.internal.dialect.LegacyUpdates;
+import dev.outsize.internal.dialect.StatementBatch;
+import dev.outsize.internal.dialect.StatementTransaction;
+import dev.outsize.internal.dialect.Statements;
 import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.read.BatchGetItem;
 import dev.outsize.internal.read.GetItem;
@@ -14,12 +19,12 @@ import dev.outsize.internal.write.BatchWriteItem;
 import dev.outsize.internal.write.DeleteItem;
 import dev.outsize.internal.write.PutItem;
 import dev.outsize.internal.write.TransactWriteItems;
-import dev.outsize.internal.write.UpdateItem;
 import java.util.Set;
 import software.amazon.awssdk.services.dynamodb.model.BatchExecuteStatementRequest;
 import software.amazon.awssdk.services.dynamodb.model.BatchGetItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.BatchWriteItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.DeleteItemRequest;
+import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
 import software.amazon.awssdk.services.dynamodb.model.DynamoDbRequest;
 import software.amazon.awssdk.services.dynamodb.model.ExecuteStatementRequest;
 import software.amazon.awssdk.services.dynamodb.model.ExecuteTransactionRequest;
@@ -59,31 +64,36 @@ final class Routes {
     /** Carries out any request that is not forwarded. The result is the response of the request's operation. */
     static <R> Task<R> call(Engine engine, DynamoDbRequest request) {
         @SuppressWarnings("unchecked") // An exchange ends with its operation's reply.
-        Task<R> call = (Task<R>) Task.defer(() -> Exchange.run(engine, request, Routes::route));
+        Task<R> call = (Task<R>) Task.defer(() -> Exchange.run(engine, request, Routes::answer));
         return call;
+    }
+
+    private static Task<Object> answer(Exchange exchange, DynamoDbRequest request) {
+        return Task.defer(() -> {
+                    Parameters.requireValid(request);
+                    return route(exchange, request).<Object>map(reply -> reply);
+                })
+                .recover(DynamoDbException.class, failure -> ServerWording.of(exchange, request, failure));
     }
 
     /** It goes by name, so that a call loads only its own operation's classes, which an older SDK may lack. */
     private static Task<?> route(Exchange exchange, DynamoDbRequest request) {
         String operation = Exchange.operationOf(request);
         return switch (operation) {
-            case "GetItem" -> GetItem.run(exchange, (GetItemRequest) request);
-            case "PutItem" -> PutItem.run(exchange, (PutItemRequest) request);
-            case "UpdateItem" -> UpdateItem.run(exchange, (UpdateItemRequest) request);
-            case "DeleteItem" -> DeleteItem.run(exchange, (DeleteItemRequest) request);
-            case "Query" -> Query.run(exchange, (QueryRequest) request);
-            case "Scan" -> Scan.run(exchange, (ScanRequest) request);
-            case "BatchGetItem" -> BatchGetItem.run(exchange, (BatchGetItemRequest) request);
+            case "GetItem" -> GetItem.run(exchange, Legacy.translate((GetItemRequest) request));
+            case "PutItem" -> PutItem.run(exchange, Legacy.translate((PutItemRequest) request));
+            case "UpdateItem" -> LegacyUpdates.run(exchange, (UpdateItemRequest) request);
+            case "DeleteItem" -> DeleteItem.run(exchange, Legacy.translate((DeleteItemRequest) request));
+            case "Query" -> Query.run(exchange, Legacy.translate((QueryRequest) request));
+            case "Scan" -> Scan.run(exchange, Legacy.translate((ScanRequest) request));
+            case "BatchGetItem" -> BatchGetItem.run(exchange, Legacy.translate((BatchGetItemRequest) request));
             case "BatchWriteItem" -> BatchWriteItem.run(exchange, (BatchWriteItemRequest) request);
             case "TransactGetItems" -> TransactGetItems.run(exchange, (TransactGetItemsRequest) request);
             case "TransactWriteItems" -> TransactWriteItems.run(exchange, (TransactWriteItemsRequest) request);
-            case "ExecuteStatement" -> RawItemOperations.executeStatement(exchange, (ExecuteStatementRequest) request);
-            case "BatchExecuteStatement" ->
-                RawItemOperations.batchExecuteStatement(exchange, (BatchExecuteStatementRequest) request);
-            case "ExecuteTransaction" ->
-                RawItemOperations.executeTransaction(exchange, (ExecuteTransactionRequest) request);
-            case "ExportTableToPointInTime" ->
-                RawItemOperations.exportTable(exchange, (ExportTableToPointInTimeRequest) request);
+            case "ExecuteStatement" -> Statements.execute(exchange, (ExecuteStatementRequest) request);
+            case "BatchExecuteStatement" -> StatementBatch.run(exchange, (BatchExecuteStatementRequest) request);
+            case "ExecuteTransaction" -> StatementTransaction.run(exchange, (ExecuteTransactionRequest) request);
+            case "ExportTableToPointInTime" -> ExportTable.run(exchange, (ExportTableToPointInTimeRequest) request);
 
             case "SearchVectors" -> SearchVectors.run(exchange, request);
             case "StartBulkPutItems" -> StartBulkPutItems.run(exchange, request);

@@ -59,6 +59,6 @@ public final class AssumedKeys {
             return refused.awsErrorDetails() != null
                     && "ValidationException".equals(refused.awsErrorDetails().errorCode());
         }
-        return failure.getClass() == RequestRefusedException.class;
+        return failure instanceof RequestRefusedException;
     }
 }

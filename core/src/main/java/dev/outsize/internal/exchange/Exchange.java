@@ -3,9 +3,8 @@ package dev.outsize.internal.exchange;
 import static java.util.Objects.requireNonNull;
 
 import dev.outsize.ItemSize;
-import dev.outsize.RequestRefusedException;
 import dev.outsize.UnreadableValueException;
-import dev.outsize.internal.format.Printable;
+import dev.outsize.internal.format.Invalid;
 import dev.outsize.internal.memory.Memory;
 import dev.outsize.internal.memory.OpenPages;
 import dev.outsize.internal.memory.Turns;
@@ -21,6 +20,7 @@ import dev.outsize.internal.task.Task;
 import dev.outsize.internal.task.Unit;
 import dev.outsize.internal.transport.Dynamo;
 import dev.outsize.internal.transport.Meter;
+import dev.outsize.internal.transport.Refusals;
 import dev.outsize.internal.value.KeptPointers;
 import dev.outsize.internal.value.SparseList;
 import dev.outsize.internal.value.ValueReader;
@@ -34,8 +34,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
 import software.amazon.awssdk.services.dynamodb.model.DynamoDbRequest;
 import software.amazon.awssdk.services.dynamodb.model.GetItemRequest;
+import software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException;
 import software.amazon.awssdk.services.dynamodb.model.ReturnConsumedCapacity;
 
 /** One call of the caller's, and all the requests that it takes. */
@@ -63,9 +65,14 @@ public final class Exchange {
     private final Dynamo forParts;
 
     /** Whether a listener has started this call, in the middle of another. */
-    private final boolean lent = HeapBudget.isLent();
+    private final boolean lent;
 
     public Exchange(Engine engine, Dynamo dynamo, Meter meter) {
+        this(engine, dynamo, meter, new CallMetrics(engine.settings().metricPublishers()), HeapBudget.isLent());
+    }
+
+    private Exchange(Engine engine, Dynamo dynamo, Meter meter, CallMetrics metrics, boolean lent) {
+        this.lent = lent;
         this.meter = meter;
         this.settings = engine.settings();
         this.catalog = engine.catalog();
@@ -76,7 +83,12 @@ public final class Exchange {
         this.memory = engine.memory();
         this.turns = engine.turns();
         this.kept = new KeptPointers(memory, settings);
-        this.metrics = new CallMetrics(settings.metricPublishers());
+        this.metrics = metrics;
+    }
+
+    /** For one of several operations that make up this call. It has a meter of its own. */
+    public Exchange step() {
+        return new Exchange(engine, forParts, new Meter(), metrics, lent);
     }
 
     /** Carries out a request, and publishes its metrics if it succeeds. */
@@ -128,10 +140,11 @@ public final class Exchange {
 
     public Task<Table> table(@Nullable String id) {
         if (id == null) {
-            throw new RequestRefusedException("The request names no table. Set its tableName.");
+            throw Invalid.member("tableName", "Member must not be null");
         }
         metrics.touched(id);
-        return catalog.table(id, dynamo);
+        Task<Table> table = catalog.table(id, dynamo);
+        return table instanceof Task.Done<Table> ? table : inCallersWords(table);
     }
 
     /** The table, described if the key shows that its schema has left out the sort key. */
@@ -141,7 +154,22 @@ public final class Exchange {
     }
 
     public Task<Table> described(Table table) {
-        return catalog.described(table.id(), dynamo).map(described -> described);
+        return inCallersWords(catalog.described(table.id(), dynamo)).map(described -> described);
+    }
+
+    /** The caller did not send {@code DescribeTable}, whose refusals differ from those of the operations on items. */
+    public static <T> Task<T> inCallersWords(Task<T> describing) {
+        return describing.recover(DynamoDbException.class, failure -> {
+            if (failure instanceof ResourceNotFoundException) {
+                throw Invalid.error(
+                        ResourceNotFoundException.builder().cause(failure),
+                        "ResourceNotFoundException",
+                        "Requested resource not found");
+            }
+            throw Refusals.hasCode(failure, "ValidationException")
+                    ? Invalid.request(failure.awsErrorDetails().errorMessage())
+                    : failure;
+        });
     }
 
     /** An item's row as it is stored now, or an empty one. DynamoDB charges for all of it whatever is asked for. */
@@ -207,13 +235,5 @@ public final class Exchange {
                                 List.of(table),
                                 failure,
                                 described -> open.apply(requireNonNull(described.get(table.id())))));
-    }
-
-    /** The parameters that came before expressions are not rewritten, so they could look into packed values. */
-    public void refuseLegacy(@Nullable String table, boolean used, String parameters) {
-        if (used && table != null && !catalog.rules(table).isEmpty()) {
-            throw new RequestRefusedException("Table " + Printable.quote(table) + " has packed attributes, so "
-                    + parameters + " cannot be used on it. Use expressions instead.");
-        }
     }
 }

@@ -1,13 +1,17 @@
 package dev.outsize.internal.exchange;
 
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.dynamodb.model.BatchExecuteStatementRequest;
 import software.amazon.awssdk.services.dynamodb.model.BatchWriteItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.DynamoDbRequest;
+import software.amazon.awssdk.services.dynamodb.model.ExecuteStatementRequest;
+import software.amazon.awssdk.services.dynamodb.model.ExecuteTransactionRequest;
 import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.TransactWriteItem;
 import software.amazon.awssdk.services.dynamodb.model.TransactWriteItemsRequest;
@@ -32,6 +36,17 @@ public final class WrittenBytes {
             count.add(put.item());
         } else if (request instanceof UpdateItemRequest update) {
             count.add(update.expressionAttributeValues());
+            update.attributeUpdates().values().stream()
+                    .filter(Objects::nonNull)
+                    .forEach(each -> count.addAll(Collections.singleton(each.value()), 0));
+        } else if (request instanceof ExecuteStatementRequest statement) {
+            count.addAll(statement.parameters(), 0);
+        } else if (request instanceof BatchExecuteStatementRequest batch) {
+            batch.statements().stream().filter(Objects::nonNull).forEach(each -> count.addAll(each.parameters(), 0));
+        } else if (request instanceof ExecuteTransactionRequest transaction) {
+            transaction.transactStatements().stream()
+                    .filter(Objects::nonNull)
+                    .forEach(each -> count.addAll(each.parameters(), 0));
         } else if (request instanceof BatchWriteItemRequest batch) {
             batch.requestItems().values().stream()
                     .filter(Objects::nonNull)

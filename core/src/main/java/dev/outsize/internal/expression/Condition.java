@@ -35,17 +35,17 @@ public sealed interface Condition {
         BEGINS_WITH("begins_with", 2),
         CONTAINS("contains", 2);
 
-        final String text;
+        public final String text;
 
         /** Zero where it varies. */
-        final int operands;
+        public final int operands;
 
         Operator(String text, int operands) {
             this.text = text;
             this.operands = operands;
         }
 
-        boolean isFunction() {
+        public boolean isFunction() {
             return compareTo(EXISTS) >= 0;
         }
 

@@ -5,6 +5,7 @@ import dev.outsize.internal.expression.Operand.Call;
 import dev.outsize.internal.expression.Operand.Path;
 import dev.outsize.internal.expression.UpdateExpression.Action;
 import dev.outsize.internal.expression.UpdateExpression.Clause;
+import dev.outsize.internal.format.Invalid;
 import dev.outsize.internal.format.Printable;
 import java.util.ArrayList;
 import java.util.EnumSet;

@@ -1,5 +1,6 @@
 package dev.outsize.internal.expression;
 
+import dev.outsize.internal.format.Invalid;
 import dev.outsize.internal.format.PartRow;
 import dev.outsize.internal.format.Printable;
 import java.util.HashMap;

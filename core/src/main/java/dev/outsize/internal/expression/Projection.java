@@ -47,6 +47,10 @@ public final class Projection {
             if (!selection.add(path, placeholders)) {
                 return new Projection(given, null);
             }
+            if (!path.isTopLevel()) {
+                // DynamoDB will see only its first step.
+                new Validator(placeholders).check(path);
+            }
             roots.putIfAbsent(
                     path.attribute(placeholders),
                     requireNonNull(path.steps().get(0).name()));

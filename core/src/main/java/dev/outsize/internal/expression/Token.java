@@ -28,7 +28,7 @@ record Token(String text, int start) {
             } else if (end < text.length() && PAIRS.contains(text.substring(start, end + 1))) {
                 end++;
             }
-            if (!Character.isWhitespace(first)) {
+            if (" \t\n\r".indexOf(first) < 0) {
                 tokens.add(new Token(text.substring(start, end), start));
             }
         }

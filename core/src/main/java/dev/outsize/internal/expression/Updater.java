@@ -2,9 +2,9 @@ package dev.outsize.internal.expression;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.outsize.RequestRefusedException;
 import dev.outsize.internal.expression.Operand.Call;
 import dev.outsize.internal.expression.UpdateExpression.Action;
+import dev.outsize.internal.format.Invalid;
 import dev.outsize.internal.format.Numbers;
 import dev.outsize.internal.format.ValueType;
 import java.math.BigDecimal;
@@ -48,7 +48,7 @@ public final class Updater {
         }
         boolean inMap = steps.get(depth).name() != null;
         if (value == null || !(inMap ? value.hasM() : value.hasL())) {
-            throw Invalid.request("The document path provided in the update expression is invalid for update");
+            throw Invalid.onThisItem("The document path provided in the update expression is invalid for update");
         }
         return inMap ? changeMap(value.m(), actions, depth) : changeList(value.l(), actions, depth);
     }
@@ -108,7 +108,8 @@ public final class Updater {
         if (!(operand instanceof Call call)) {
             AttributeValue value = old.valueOf(operand);
             if (value == null) {
-                throw Invalid.request("The provided expression refers to an attribute that does not exist in the item");
+                throw Invalid.onThisItem(
+                        "The provided expression refers to an attribute that does not exist in the item");
             }
             return value;
         }
@@ -131,14 +132,14 @@ public final class Updater {
         BigDecimal result = Values.number(require(ValueType.N, a)).add(subtract ? second.negate() : second);
         try {
             return AttributeValue.fromN(Numbers.normalise(result.toPlainString()));
-        } catch (RequestRefusedException unstorable) {
-            throw Invalid.request(String.valueOf(unstorable.getMessage()));
+        } catch (Invalid unstorable) {
+            throw Invalid.onThisItem(unstorable.problem());
         }
     }
 
     private static AttributeValue require(ValueType type, AttributeValue value) {
         if (ValueType.of(value) != type) {
-            throw Invalid.request("An operand in the update expression has an incorrect data type");
+            throw Invalid.onThisItem("An operand in the update expression has an incorrect data type");
         }
         return value;
     }

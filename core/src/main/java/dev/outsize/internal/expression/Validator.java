@@ -6,9 +6,9 @@ import dev.outsize.internal.expression.Operand.Call;
 import dev.outsize.internal.expression.Operand.Path;
 import dev.outsize.internal.expression.UpdateExpression.Action;
 import dev.outsize.internal.expression.UpdateExpression.Clause;
+import dev.outsize.internal.format.Invalid;
 import dev.outsize.internal.format.Payload;
 import dev.outsize.internal.format.Printable;
-import dev.outsize.internal.format.Utf8;
 import dev.outsize.internal.format.ValueType;
 import dev.outsize.internal.table.TableKeys;
 import java.util.EnumSet;
@@ -27,6 +27,7 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 public record Validator(Placeholders placeholders) {
     private static final int MAX_DEPTH = 32;
     private static final int MAX_IN_OPERANDS = 100;
+    private static final int MAX_PLACEHOLDER_BYTES = 255;
     private static final Set<ValueType> ORDERED = EnumSet.of(ValueType.S, ValueType.N, ValueType.B);
     private static final Set<ValueType> SETS = EnumSet.of(ValueType.SS, ValueType.NS, ValueType.BS);
 
@@ -75,6 +76,9 @@ public record Validator(Placeholders placeholders) {
         }
         AttributeValue last = constant(operands.get(operands.size() - 1));
         if (operator == Operator.TYPE) {
+            require(
+                    last != null,
+                    "Incorrect operand type for operator or function; attribute_type needs an expression attribute value as its second operand");
             requireType(operands.get(1), EnumSet.of(ValueType.S), operator.text);
             require(
                     last == null
@@ -117,7 +121,7 @@ public record Validator(Placeholders placeholders) {
         require(operators <= Parser.MAX_OPERATORS, "The expression contains too many operators");
     }
 
-    private void check(Operand operand) {
+    public void check(Operand operand) {
         operand.arguments().forEach(this::check);
         if (operand instanceof Path path) {
             require(path.steps().size() <= MAX_DEPTH, "The document path has too many nesting levels");
@@ -132,14 +136,25 @@ public record Validator(Placeholders placeholders) {
                 case PLUS, MINUS -> EnumSet.of(ValueType.N);
                 case IF_NOT_EXISTS -> EnumSet.allOf(ValueType.class);
             };
-            call.arguments()
-                    .forEach(each -> requireType(each, types, call.kind().name().toLowerCase(Locale.ROOT)));
+            String function = call.kind().name().toLowerCase(Locale.ROOT);
+            for (Operand argument : call.arguments()) {
+                requireType(argument, types, function);
+                require(
+                        !(argument instanceof Call inner) || mayHold(call.kind(), inner.kind()),
+                        "The function is not allowed to be used this way in an expression; function: " + function);
+            }
         } else {
             checkValue(((Operand.Value) operand).placeholder());
         }
     }
 
+    private static boolean mayHold(Call.Kind outer, Call.Kind inner) {
+        return inner == Call.Kind.IF_NOT_EXISTS || (inner == Call.Kind.LIST_APPEND && outer == Call.Kind.IF_NOT_EXISTS);
+    }
+
     private void checkName(String name) {
+        require(name.charAt(0) != '_', "Syntax error; token: \"_\", near: " + Printable.quote(name));
+        requireShort(name);
         require(
                 placeholders.isDefined(name),
                 "An expression attribute name used in the document path is not defined; attribute name: " + name);
@@ -147,7 +162,14 @@ public record Validator(Placeholders placeholders) {
         require(!ReservedWords.contains(name), "Attribute name is a reserved keyword; reserved keyword: " + name);
     }
 
+    private static void requireShort(String name) {
+        require(
+                name.length() <= MAX_PLACEHOLDER_BYTES || Character.isLetter(name.charAt(0)),
+                "The expression attribute map contains a key that is too long; size of key: " + name.length());
+    }
+
     private void checkValue(String placeholder) {
+        requireShort(placeholder);
         AttributeValue value = placeholders.value(placeholder);
         if (value == null) {
             throw Invalid.expression(
@@ -155,16 +177,14 @@ public record Validator(Placeholders placeholders) {
         }
         try {
             requireDepth(value, 1);
-            // DynamoDB takes half a surrogate pair, although no payload does.
-            if (value.s() != null && value.type() == AttributeValue.Type.S) {
-                return;
+            if (value.type() != AttributeValue.Type.S) {
+                Payload.of(value, Integer.MAX_VALUE);
             }
-            Payload.of(value, Integer.MAX_VALUE);
-        } catch (RequestRefusedException invalid) {
-            if (Utf8.canEncode(value)) {
-                throw Invalid.request("ExpressionAttributeValues contains invalid value for key " + placeholder + ": "
-                        + invalid.getMessage());
-            }
+        } catch (Invalid invalid) {
+            throw Invalid.request("ExpressionAttributeValues contains invalid value for key " + placeholder + ": "
+                    + invalid.problem());
+        } catch (RequestRefusedException halfASurrogatePair) {
+            // DynamoDB takes it, although no payload does.
         }
     }
 

@@ -40,7 +40,7 @@ public final class Values {
     }
 
     /** Empty unless both are strings, both numbers or both binary. Strings are in the order of their UTF-8 bytes. */
-    static OptionalInt compare(@Nullable AttributeValue a, @Nullable AttributeValue b) {
+    public static OptionalInt compare(@Nullable AttributeValue a, @Nullable AttributeValue b) {
         if (a == null || b == null || a.type() != b.type()) {
             return OptionalInt.empty();
         }

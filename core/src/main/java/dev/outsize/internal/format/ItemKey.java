@@ -21,7 +21,7 @@ public record ItemKey(AttributeValue partition, @Nullable AttributeValue sort) {
             if (Arrays.equals(key.encode(), bytes)) {
                 return key;
             }
-        } catch (RequestRefusedException notAKey) {
+        } catch (Invalid | RequestRefusedException notAKey) {
             throw FormatException.corrupt("A key holds a value that no key can have");
         }
         throw FormatException.corrupt("A key is not in its canonical form");
@@ -46,7 +46,7 @@ public record ItemKey(AttributeValue partition, @Nullable AttributeValue sort) {
         return switch (ValueType.of(value)) {
             case S, B -> value;
             case N -> AttributeValue.fromN(Numbers.normalise(value.n()));
-            default -> throw new RequestRefusedException("A key must be a string, a number or binary.");
+            default -> throw Invalid.parameter("A key must be a string, a number or binary.");
         };
     }
 }

@@ -1,6 +1,5 @@
 package dev.outsize.internal.format;
 
-import dev.outsize.RequestRefusedException;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
 
@@ -83,12 +82,12 @@ public final class Numbers {
         return significant;
     }
 
-    private static RequestRefusedException outOfRange() {
+    private static Invalid outOfRange() {
         return refused("is outside the range from 1E-130 to below 1E+126");
     }
 
-    private static RequestRefusedException refused(String problem) {
-        return new RequestRefusedException(
+    private static Invalid refused(String problem) {
+        return Invalid.parameter(
                 "A number " + problem + ", so DynamoDB would refuse it. Round it, or store it as a string.");
     }
 }

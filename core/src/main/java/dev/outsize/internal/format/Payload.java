@@ -2,7 +2,6 @@ package dev.outsize.internal.format;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.outsize.RequestRefusedException;
 import dev.outsize.UnreadableValueException.Reason;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.task.Unit;
@@ -225,12 +224,12 @@ public final class Payload {
         return members;
     }
 
-    static RequestRefusedException tooDeep() {
+    static Invalid tooDeep() {
         return refused("A value is nested more than " + MAX_DEPTH + " levels deep", "Flatten it");
     }
 
-    private static RequestRefusedException refused(String problem, String remedy) {
-        return new RequestRefusedException(problem + ", so DynamoDB would refuse it. " + remedy + ".");
+    private static Invalid refused(String problem, String remedy) {
+        return Invalid.parameter(problem + ", so DynamoDB would refuse it. " + remedy + ".");
     }
 
     /** Goes past a tagged value without building it. */

@@ -1,6 +1,5 @@
 package dev.outsize.internal.format;
 
-import dev.outsize.RequestRefusedException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
@@ -49,7 +48,7 @@ public enum ValueType {
             case NS -> NS;
             case BS -> BS;
             case UNKNOWN_TO_SDK_VERSION ->
-                throw new RequestRefusedException("A value has no type or several, so DynamoDB would refuse it."
+                throw Invalid.parameter("A value has no type or several, so DynamoDB would refuse it."
                         + " Set exactly one member of each AttributeValue.");
         };
     }

@@ -8,9 +8,9 @@ import dev.outsize.Place;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.Frames;
+import dev.outsize.internal.format.Invalid;
 import dev.outsize.internal.format.Payload;
 import dev.outsize.internal.format.Printable;
-import dev.outsize.internal.format.Utf8;
 import dev.outsize.internal.table.Packing;
 import dev.outsize.internal.table.Settings;
 import dev.outsize.internal.task.Task;
@@ -129,7 +129,7 @@ public final class Candidate {
             Settings settings, Frames.Effort effort, long room, Function<Payload, @Nullable Envelope> unchanged) {
         return compress(settings, effort, room, unchanged).recover(RequestRefusedException.class, refusal -> {
             // The stock client sends half a surrogate pair, as a cut emoji leaves, but no payload can hold one.
-            if (mustWrap || Utf8.canEncode(value)) {
+            if (mustWrap) {
                 throw refusal;
             }
             unpackable = refusal;
@@ -183,6 +183,8 @@ public final class Candidate {
         String subject = "Cannot pack attribute " + Printable.quote(attribute) + ". ";
         try {
             return Payload.of(value, maximum);
+        } catch (Invalid invalid) {
+            throw Invalid.request(invalid.problem() + " " + subject.strip());
         } catch (RequestRefusedException invalid) {
             throw new RequestRefusedException(subject + invalid.getMessage());
         } catch (ItemTooLargeException tooLarge) {

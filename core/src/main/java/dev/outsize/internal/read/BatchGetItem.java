@@ -43,7 +43,7 @@ public final class BatchGetItem {
     }
 
     private static Task<Wanted> prepare(Exchange exchange, String id, KeysAndAttributes given) {
-        exchange.refuseLegacy(id, given.hasAttributesToGet(), "AttributesToGet");
+
         return exchange.table(
                         id, given.keys().isEmpty() ? Map.of() : given.keys().get(0))
                 .map(table -> {

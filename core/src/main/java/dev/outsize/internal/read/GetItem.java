@@ -16,7 +16,7 @@ public final class GetItem {
     private GetItem() {}
 
     public static Task<GetItemResponse> run(Exchange exchange, GetItemRequest request) {
-        exchange.refuseLegacy(request.tableName(), request.hasAttributesToGet(), "AttributesToGet");
+
         return exchange.table(request.tableName(), request.key()).then(table -> {
             table.requireOrdinary(request.key());
             if (request.projectionExpression() == null) {

@@ -50,7 +50,7 @@ final class PageReader<R> {
         Table table = view.table;
         if (table instanceof DescribedTable described
                 && given.index() != null
-                && !described.facts().indexes().contains(given.index())) {
+                && !described.facts().indexes().containsKey(given.index())) {
             return exchange.catalog
                     .refresh(table.id(), exchange.dynamo)
                     .then(waited -> exchange.table(table.id()))

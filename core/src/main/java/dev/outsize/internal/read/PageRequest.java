@@ -9,7 +9,7 @@ import software.amazon.awssdk.services.dynamodb.model.Select;
  * What a query and a scan have in common. The maps are the request's own, so one that was never set stays unset.
  *
  * @param keyCondition null for a scan
- * @param legacy whether the request uses parameters that cannot be mixed with expressions
+ *
  */
 record PageRequest(
         @Nullable String index,
@@ -21,15 +21,13 @@ record PageRequest(
         @Nullable Map<String, AttributeValue> values,
         @Nullable Integer limit,
         Map<String, AttributeValue> startKey,
-        boolean consistent,
-        boolean legacy) {
+        boolean consistent) {
 
     boolean countsOnly() {
         return Select.COUNT.toString().equals(select);
     }
 
     PageRequest from(Map<String, AttributeValue> start, @Nullable Integer most) {
-        return new PageRequest(
-                index, keyCondition, filter, projection, select, names, values, most, start, consistent, legacy);
+        return new PageRequest(index, keyCondition, filter, projection, select, names, values, most, start, consistent);
     }
 }

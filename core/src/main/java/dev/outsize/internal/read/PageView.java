@@ -52,10 +52,9 @@ final class PageView {
                 given.keyCondition() != null && given.index() == null ? "" : " OR begins_with(#o9999, :o9999)",
                 projected);
 
-        boolean rewritable = !given.legacy();
         // A schema that declares no sort key may simply have left it out.
         boolean sortKeyUnknown = table.keys().sort() == null && table instanceof DeclaredTable;
-        boolean readsTable = rewritable && given.index() == null;
+        boolean readsTable = given.index() == null;
         boolean scansRows = readsTable
                 && given.keyCondition() == null
                 && (sortKeyUnknown || table.keys().reservedRange().isPresent());
@@ -96,7 +95,7 @@ final class PageView {
                             table.keys().reservedRange().orElseThrow().start()) + ")";
         }
         boolean mustSeeRows = indexMayCopyRows || needed.contains(PartRow.KIND) || rowFilter.isGuarded();
-        boolean countsHere = rewritable && mustSeeRows && given.countsOnly() && given.projection() == null;
+        boolean countsHere = mustSeeRows && given.countsOnly() && given.projection() == null;
         this.projection = countsHere
                 ? Projection.onlyOf(needed, placeholders)
                 : Projection.of(given.projection(), needed, placeholders);
@@ -110,8 +109,7 @@ final class PageView {
                 placeholders.values(keyCondition, filter),
                 given.limit(),
                 given.startKey(),
-                given.consistent(),
-                given.legacy());
+                given.consistent());
     }
 
     /** Whether the page has nothing to judge, unpack or trim. */
@@ -147,7 +145,7 @@ final class PageView {
     /** Part rows come last in their partition, so a cursor among them can leap over the rest unread. */
     private Map<String, AttributeValue> skipParts(Map<String, AttributeValue> lastKey) {
         TableKeys keys = table.keys();
-        if (sent.index() != null || sent.keyCondition() != null || sent.legacy() || !keys.isReserved(lastKey)) {
+        if (sent.index() != null || sent.keyCondition() != null || !keys.isReserved(lastKey)) {
             return lastKey;
         }
         Map<String, AttributeValue> beyond = new LinkedHashMap<>(lastKey);

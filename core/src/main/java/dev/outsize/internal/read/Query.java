@@ -14,8 +14,7 @@ public final class Query {
     private Query() {}
 
     public static Task<QueryResponse> run(Exchange exchange, QueryRequest request) {
-        boolean legacy = request.hasKeyConditions() || request.hasQueryFilter() || request.hasAttributesToGet();
-        exchange.refuseLegacy(request.tableName(), legacy, "KeyConditions, QueryFilter and AttributesToGet");
+
         PageRequest given = new PageRequest(
                 request.indexName(),
                 request.keyConditionExpression(),
@@ -26,8 +25,7 @@ public final class Query {
                 request.expressionAttributeValues(),
                 request.limit(),
                 request.exclusiveStartKey(),
-                Boolean.TRUE.equals(request.consistentRead()),
-                legacy);
+                Boolean.TRUE.equals(request.consistentRead()));
         return exchange.table(request.tableName())
                 .then(table -> new PageReader<>(exchange, given, table, sent -> send(exchange, request, sent))
                         .read()

@@ -11,8 +11,7 @@ public final class Scan {
     private Scan() {}
 
     public static Task<ScanResponse> run(Exchange exchange, ScanRequest request) {
-        boolean legacy = request.hasScanFilter() || request.hasAttributesToGet();
-        exchange.refuseLegacy(request.tableName(), legacy, "ScanFilter and AttributesToGet");
+
         PageRequest given = new PageRequest(
                 request.indexName(),
                 null,
@@ -23,8 +22,7 @@ public final class Scan {
                 request.expressionAttributeValues(),
                 request.limit(),
                 request.exclusiveStartKey(),
-                Boolean.TRUE.equals(request.consistentRead()),
-                legacy);
+                Boolean.TRUE.equals(request.consistentRead()));
         return exchange.table(request.tableName())
                 .then(table -> new PageReader<>(exchange, given, table, sent -> send(exchange, request, sent))
                         .read()

@@ -1,10 +1,10 @@
 package dev.outsize.internal.read;
 
-import dev.outsize.RequestRefusedException;
 import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.exchange.Reading;
 import dev.outsize.internal.expression.Placeholders;
 import dev.outsize.internal.expression.Projection;
+import dev.outsize.internal.format.Invalid;
 import dev.outsize.internal.table.Table;
 import dev.outsize.internal.task.Task;
 import java.util.ArrayList;
@@ -45,7 +45,7 @@ public final class TransactGetItems {
 
     private static Task<Wanted> prepare(Exchange exchange, @Nullable Get given) {
         if (given == null) {
-            throw new RequestRefusedException("An item of the transaction has no Get. Give each one.");
+            throw Invalid.request("An item of the transaction has no Get. Give each one.");
         }
         return exchange.table(given.tableName(), given.key()).map(table -> {
             table.requireOrdinary(given.key());

@@ -3,6 +3,7 @@ package dev.outsize.internal.store;
 import dev.outsize.CleanupReport.SkipReason;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.internal.format.BackLink;
+import dev.outsize.internal.format.Invalid;
 import dev.outsize.internal.format.ItemKey;
 import dev.outsize.internal.table.Homes;
 import dev.outsize.internal.table.TableKeys;
@@ -39,7 +40,7 @@ public record Ownership(String name, @Nullable TableKeys keys, Homes homes) {
             return keys.accepts(item)
                     && !keys.isReserved(key)
                     && keys.storableKeyOf(key).equals(item);
-        } catch (RequestRefusedException emptyOrTooLong) {
+        } catch (Invalid | RequestRefusedException emptyOrTooLong) {
             return false;
         }
     }

@@ -18,7 +18,7 @@ public record DescribedTable(String id, String name, Rules rules, TableOptions o
     public boolean mayCopyRows(String index) {
         return keys().reservedRange().isPresent()
                 && (facts.copyingIndexes().containsKey(index)
-                        || !facts.indexes().contains(index));
+                        || !facts.indexes().containsKey(index));
     }
 
     public BackLink backLink(ItemKey key, String attribute) {

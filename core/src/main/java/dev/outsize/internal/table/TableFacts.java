@@ -22,7 +22,7 @@ import software.amazon.awssdk.services.dynamodb.model.TableDescription;
  * What {@code DescribeTable} says that bears on packing.
  *
  * @param homes its own and its replicas'
- * @param indexes the names of its secondary indexes
+ * @param indexes its secondary indexes, with their keys
  * @param indexed the attributes that the table or an index needs to see
  * @param copyingIndexes those keyed only on the table's keys, which part rows have too, with their key attributes in order
  * @param narrowIndexes those that project only some attributes, with these attributes
@@ -32,7 +32,7 @@ public record TableFacts(
         String account,
         String region,
         Homes homes,
-        Set<String> indexes,
+        Map<String, List<KeySchemaElement>> indexes,
         Set<String> indexed,
         Map<String, List<String>> copyingIndexes,
         Map<String, Set<String>> narrowIndexes,
@@ -67,6 +67,7 @@ public record TableFacts(
                 narrow.put(index, Set.copyOf(projected));
             }
         });
+        Map<String, List<KeySchemaElement>> indexes = Map.copyOf(indexKeys);
         indexKeys.values().removeIf(schema -> !schema.stream().allMatch(key -> keys.includes(key.attributeName())));
 
         // arn:partition:dynamodb:region:account:table/name
@@ -76,7 +77,7 @@ public record TableFacts(
                 arn[4],
                 arn[3],
                 Homes.of(arn[4], arn[3], table.replicas()),
-                Set.copyOf(projections.keySet()),
+                indexes,
                 Set.copyOf(indexed),
                 indexKeys.entrySet().stream()
                         .collect(Collectors.toUnmodifiableMap(

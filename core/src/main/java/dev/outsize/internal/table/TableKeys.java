@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.outsize.ItemSize;
 import dev.outsize.RequestRefusedException;
+import dev.outsize.internal.format.Invalid;
 import dev.outsize.internal.format.ItemKey;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.format.ReservedRange;
@@ -76,8 +77,9 @@ public record TableKeys(
         if (!accepts(key)
                 || !isSized(key.partition(), MAX_PARTITION_KEY_BYTES)
                 || !isSized(key.sort(), MAX_SORT_KEY_BYTES)) {
-            throw new RequestRefusedException("DynamoDB would refuse the key " + Printable.key(select(row))
-                    + ". Give it the table's key types, 1 to 2,048 bytes of partition key and 1 to 1,024 of sort key.");
+            throw Invalid.parameter(
+                    "The key " + Printable.key(select(row))
+                            + " does not match the schema. Give it the table's key types, 1 to 2,048 bytes of partition key and 1 to 1,024 of sort key.");
         }
         return key;
     }
@@ -86,7 +88,7 @@ public record TableKeys(
     public boolean isWellFormed(Map<String, AttributeValue> row) {
         try {
             return storableKeyOf(row).encode().length > 0;
-        } catch (RequestRefusedException malformed) {
+        } catch (Invalid | RequestRefusedException malformed) {
             return false;
         }
     }
@@ -121,8 +123,9 @@ public record TableKeys(
     private static AttributeValue require(Map<String, AttributeValue> row, String name) {
         AttributeValue value = row.get(name);
         if (value == null) {
-            throw new RequestRefusedException("The item lacks its key attribute " + Printable.quote(name)
-                    + ". Give it a value, and make sure that the schema declares the table's whole primary key.");
+            throw Invalid.parameter(
+                    "Missing the key " + Printable.quote(name)
+                            + " in the item. Give it a value, and make sure that the schema declares the table's whole primary key.");
         }
         return value;
     }

@@ -3,7 +3,7 @@ package dev.outsize.internal.write;
 import dev.outsize.ItemTooLargeException;
 import dev.outsize.WriteConflictException;
 import dev.outsize.internal.exchange.Exchange;
-import dev.outsize.internal.expression.Invalid;
+import dev.outsize.internal.format.Invalid;
 import dev.outsize.internal.memory.Slot;
 import dev.outsize.internal.task.Deadline;
 import dev.outsize.internal.task.Task;

@@ -12,7 +12,7 @@ public final class DeleteItem {
     private DeleteItem() {}
 
     public static Task<DeleteItemResponse> run(Exchange exchange, DeleteItemRequest request) {
-        exchange.refuseLegacy(request.tableName(), request.hasExpected(), "Expected");
+
         Write write = new Write(
                 Write.Kind.KEY_ONLY,
                 request.tableName(),

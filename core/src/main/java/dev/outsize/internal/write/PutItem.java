@@ -12,7 +12,7 @@ public final class PutItem {
     private PutItem() {}
 
     public static Task<PutItemResponse> run(Exchange exchange, PutItemRequest request) {
-        exchange.refuseLegacy(request.tableName(), request.hasExpected(), "Expected");
+
         return exchange.table(request.tableName())
                 .then(table -> SmallPut.goesAsItIs(table, exchange.settings, request)
                         ? exchange.dynamo.putItem(request)

@@ -1,6 +1,6 @@
 package dev.outsize.internal.write;
 
-import dev.outsize.RequestRefusedException;
+import dev.outsize.internal.format.Invalid;
 import java.util.Objects;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.dynamodb.model.ConditionCheck;
@@ -18,9 +18,8 @@ final class TransactActions {
                         .filter(Objects::nonNull)
                         .count()
                 != 1) {
-            throw new RequestRefusedException(
-                    "An item of the transaction has no action, or several. Give each exactly one of"
-                            + " Put, Update, Delete and ConditionCheck.");
+            throw Invalid.request("An item of the transaction has no action, or several. Give each exactly one of"
+                    + " Put, Update, Delete and ConditionCheck.");
         } else if (action.put() != null) {
             Put put = action.put();
             return new Write(

@@ -1,10 +1,6 @@
 package dev.outsize.internal.write;
 
-import dev.outsize.RequestRefusedException;
 import dev.outsize.internal.exchange.Exchange;
-import dev.outsize.internal.format.Envelope;
-import dev.outsize.internal.format.PartRow;
-import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.task.Task;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -21,16 +17,7 @@ public final class UpdateItem {
 
     public static Task<UpdateItemResponse> run(
             Exchange exchange, UpdateItemRequest request, @Nullable ListIntent intent) {
-        exchange.refuseLegacy(
-                request.tableName(),
-                request.hasExpected() || request.hasAttributeUpdates(),
-                "Expected and AttributeUpdates");
-        request.attributeUpdates().forEach((attribute, update) -> {
-            if (attribute.equals(PartRow.KIND) || (update != null && Envelope.resembles(update.value()))) {
-                throw new RequestRefusedException("Attribute " + Printable.quote(attribute) + " would be taken for"
-                        + " Outsize's own if AttributeUpdates stored it. Use an update expression instead.");
-            }
-        });
+
         Write write = new Write(
                 Write.Kind.UPDATE,
                 request.tableName(),

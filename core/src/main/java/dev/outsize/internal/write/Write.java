@@ -1,6 +1,7 @@
 package dev.outsize.internal.write;
 
 import dev.outsize.internal.expression.Placeholders;
+import dev.outsize.internal.format.Invalid;
 import dev.outsize.internal.format.PartRow;
 import dev.outsize.internal.format.Sizes;
 import dev.outsize.internal.table.TableKeys;
@@ -53,6 +54,14 @@ public record Write(
 
     static Write unconditional(Kind kind, String table, Map<String, AttributeValue> attributes) {
         return new Write(kind, table, attributes, null, null, null, null, null);
+    }
+
+    /** Refuses what DynamoDB would, but will not see once the write has been rewritten. */
+    void requireValid() {
+        if (oldItemOnFailure != null && !wantsOldItemOnFailure() && !oldItemOnFailure.equals("NONE")) {
+            throw Invalid.member(
+                    "returnValuesOnConditionCheckFailure", "Member must satisfy enum value set: [ALL_OLD, NONE]");
+        }
     }
 
     boolean isListCallOn(String attribute) {

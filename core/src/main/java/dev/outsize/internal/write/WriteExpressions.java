@@ -52,6 +52,7 @@ record WriteExpressions(
 
     static WriteExpressions of(Table table, Write write, boolean packs) {
         table.requireOrdinary(write.attributes());
+        write.requireValid();
         Placeholders placeholders = write.placeholders();
         Guards guards = new Guards(table, placeholders);
         ConditionExpression condition = write.condition() == null ? null : ConditionExpression.parse(write.condition());

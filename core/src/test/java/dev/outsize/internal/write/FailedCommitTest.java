@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromN;
 
-import dev.outsize.internal.expression.Invalid;
+import dev.outsize.internal.format.Invalid;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

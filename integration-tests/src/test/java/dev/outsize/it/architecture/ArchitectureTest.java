@@ -37,6 +37,7 @@ class ArchitectureTest {
     private static final String[] CORE = {"dev.outsize", "dev.outsize.maintenance", INTERNAL};
     private static final List<String> ROWS = List.of(
             "client",
+            "dialect",
             "cleanup maintenance",
             "write",
             "read",
