@@ -13,6 +13,7 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromSs;
 
+import dev.outsize.internal.format.Invalid;
 import dev.outsize.internal.format.Sizes;
 import java.math.BigDecimal;
 import java.util.List;
@@ -65,8 +66,8 @@ class ItemSizeTest {
     @Test
     void nestingPastTwiceDynamoDbsLimitIsRefused() {
         assertThat(ItemSize.of(Values.nested(64))).isEqualTo(63 * 4 + 1);
-        assertThatThrownBy(() -> ItemSize.of(Values.nested(65))).isInstanceOf(RequestRefusedException.class);
-        assertThatThrownBy(() -> ItemSize.of(Values.nested(50_000))).isInstanceOf(RequestRefusedException.class);
+        assertThatThrownBy(() -> ItemSize.of(Values.nested(65))).isInstanceOf(Invalid.class);
+        assertThatThrownBy(() -> ItemSize.of(Values.nested(50_000))).isInstanceOf(Invalid.class);
     }
 
     private static long byPairsFromThePoint(BigDecimal number) {

@@ -17,7 +17,7 @@ record ChangeRecord(
         ItemChange.Type type,
         String eventId,
         String sequenceNumber,
-        Instant time,
+        @Nullable Instant time,
         @Nullable String principal,
         Map<String, AttributeValue> keys,
         Map<String, AttributeValue> oldImage,

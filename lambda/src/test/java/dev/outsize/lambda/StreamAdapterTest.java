@@ -206,6 +206,15 @@ class StreamAdapterTest {
                 .containsExactly(false, true);
     }
 
+    @ParameterizedTest
+    @EnumSource(Source.class)
+    void aRecordNeedsNoTime(Source source) {
+        String record = source.record(shop.table, "INSERT", KEY, null, KEY)
+                .replaceFirst("\"ApproximateCreationDateTime\": \\d+,", "");
+
+        assertThat(source.changes(adapter, record).get(0).time()).isNull();
+    }
+
     @Test
     void readsKinesisTimesInMicroseconds() {
         String record = Source.KINESIS

@@ -45,11 +45,12 @@ final class ServerWording {
 
     /** Always fails, with the server's refusal or else with the given one. */
     static <T> Task<T> of(Exchange exchange, DynamoDbRequest request, DynamoDbException failure) {
+        DynamoDbException own = failure instanceof Invalid invalid ? Invalid.plain(invalid.problem()) : failure;
         boolean missing =
                 failure instanceof ResourceNotFoundException && failure.getCause() instanceof ResourceNotFoundException;
         if (!(missing || failure instanceof Invalid)
                 || WrittenBytes.of(request, ItemSize.LIMIT / 2) > ItemSize.LIMIT / 2) {
-            throw failure;
+            throw own;
         }
         return Task.defer(() -> ask(exchange.dynamo, request).discard())
                 .recover(RuntimeException.class, answer -> {
@@ -62,7 +63,7 @@ final class ServerWording {
                     return Task.unit();
                 })
                 .map(unhelpful -> {
-                    throw failure;
+                    throw own;
                 });
     }
 

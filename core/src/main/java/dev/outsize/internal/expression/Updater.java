@@ -48,7 +48,7 @@ public final class Updater {
         }
         boolean inMap = steps.get(depth).name() != null;
         if (value == null || !(inMap ? value.hasM() : value.hasL())) {
-            throw Invalid.onThisItem("The document path provided in the update expression is invalid for update");
+            throw Invalid.plain("The document path provided in the update expression is invalid for update");
         }
         return inMap ? changeMap(value.m(), actions, depth) : changeList(value.l(), actions, depth);
     }
@@ -108,8 +108,7 @@ public final class Updater {
         if (!(operand instanceof Call call)) {
             AttributeValue value = old.valueOf(operand);
             if (value == null) {
-                throw Invalid.onThisItem(
-                        "The provided expression refers to an attribute that does not exist in the item");
+                throw Invalid.plain("The provided expression refers to an attribute that does not exist in the item");
             }
             return value;
         }
@@ -133,13 +132,13 @@ public final class Updater {
         try {
             return AttributeValue.fromN(Numbers.normalise(result.toPlainString()));
         } catch (Invalid unstorable) {
-            throw Invalid.onThisItem(unstorable.problem());
+            throw Invalid.plain(unstorable.problem());
         }
     }
 
     private static AttributeValue require(ValueType type, AttributeValue value) {
         if (ValueType.of(value) != type) {
-            throw Invalid.onThisItem("An operand in the update expression has an incorrect data type");
+            throw Invalid.plain("An operand in the update expression has an incorrect data type");
         }
         return value;
     }

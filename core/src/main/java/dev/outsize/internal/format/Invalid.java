@@ -32,8 +32,8 @@ public final class Invalid extends DynamoDbException {
         return new Invalid(message);
     }
 
-    /** The same error for a request that only the item makes invalid, which DynamoDB cannot be asked to word. */
-    public static DynamoDbException onThisItem(String message) {
+    /** The error in the SDK's own class, as callers get it. DynamoDB is not asked to word one that is thrown so. */
+    public static DynamoDbException plain(String message) {
         return error(DynamoDbException.builder(), CODE, message);
     }
 

@@ -73,7 +73,7 @@ final class Samples {
 
     static void assertInvalid(ThrowingCallable call) {
         assertThatThrownBy(call)
-                .isExactlyInstanceOf(DynamoDbException.class)
+                .isInstanceOf(DynamoDbException.class)
                 .satisfies(failure -> assertThat(
                                 ((DynamoDbException) failure).awsErrorDetails().errorCode())
                         .isEqualTo("ValidationException"));

@@ -47,8 +47,9 @@ class UpdateTest {
 
     @Test
     void listsAreJoinedAtEitherEnd() {
-        assertThat(after("SET l = list_append(:l, list_append(l, if_not_exists(gone, :l)))"))
-                .containsEntry("l", list(7, 0, 1, 2, 3, 7));
+        assertThat(after("SET l = list_append(:l, l), m = list_append(l, if_not_exists(gone, :l))"))
+                .containsEntry("l", list(7, 0, 1, 2, 3))
+                .containsEntry("m", list(0, 1, 2, 3, 7));
     }
 
     @Test

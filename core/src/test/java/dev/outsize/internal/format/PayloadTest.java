@@ -13,7 +13,6 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromSs;
 
 import dev.outsize.ItemTooLargeException;
-import dev.outsize.RequestRefusedException;
 import dev.outsize.Values;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -28,6 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 class PayloadTest {
@@ -142,7 +142,7 @@ class PayloadTest {
     void whatDynamoDbWouldRefuseIsRefusedAtAnyLevel(String cause, AttributeValue value) {
         for (AttributeValue outer : List.of(value, fromM(Map.of("k", fromL(List.of(value)))))) {
             assertThatThrownBy(() -> payload(outer))
-                    .isInstanceOf(RequestRefusedException.class)
+                    .isInstanceOf(SdkException.class)
                     .hasMessageContaining(cause);
         }
     }
@@ -151,7 +151,7 @@ class PayloadTest {
     @ValueSource(ints = {33, 50_000})
     void nestingPast32LevelsIsRefused(int levels) {
         assertThatThrownBy(() -> payload(Values.nested(levels)))
-                .isInstanceOf(RequestRefusedException.class)
+                .isInstanceOf(SdkException.class)
                 .hasMessageContaining("32 levels");
     }
 

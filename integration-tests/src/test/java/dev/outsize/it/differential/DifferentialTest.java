@@ -8,6 +8,7 @@ import dev.outsize.it.differential.Twins.Verdict;
 import dev.outsize.testkit.LocalServers;
 import dev.outsize.testkit.LocalServersExtension;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -99,6 +100,30 @@ class DifferentialTest {
                             writes::put,
                             writes::update,
                             writes::delete));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("rulesAndGuards")
+    void randomLegacyRequestsAndStatementsGiveTheStockClientsAnswers(Setup setup, Mode mode, long seed) {
+        Dice dice = Seeds.dice(setup, mode, seed, false);
+        try (Twins twins = new Twins(LocalServers.shared(), setup, mode)) {
+            LegacyRequests legacy = new LegacyRequests(dice, twins);
+            List<Supplier<Operation<?>>> deck = new ArrayList<>(List.of(
+                    legacy::put,
+                    legacy::update,
+                    legacy::update,
+                    legacy::update,
+                    legacy::delete,
+                    legacy::get,
+                    legacy::query,
+                    legacy::scan));
+            if (setup != Setup.NO_RULES) {
+                Statements statements = new Statements(dice, twins);
+                deck.addAll(Collections.nCopies(6, statements::select));
+                deck.addAll(List.of(statements::update, statements::update));
+            }
+            play(twins, seed, new Writes(dice, twins), 2, deck);
         }
     }
 

@@ -255,7 +255,7 @@ record InvalidRequests(Dice dice) {
     }
 
     private static Operation<?> unstorable(String flaw, BiConsumer<DynamoDbClient, String> send) {
-        return invalid(flaw, send).asUnstorable();
+        return invalid(flaw, send);
     }
 
     private record Flawed(String flaw, String table) {}

@@ -10,24 +10,19 @@ import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
  * @param request the request, given a table's name
  * @param send gives what is compared of the replies
  * @param sendOnStock the same, unless the server needs another way to the right answer
- * @param unstorable whether Outsize may refuse the request itself, where DynamoDB would
+ *
  */
 record Operation<R>(
         Function<String, R> request,
         BiFunction<DynamoDbClient, R, Object> send,
-        BiFunction<DynamoDbClient, R, Object> sendOnStock,
-        boolean unstorable) {
+        BiFunction<DynamoDbClient, R, Object> sendOnStock) {
 
     static <R> Operation<R> of(Function<String, R> request, BiFunction<DynamoDbClient, R, Object> send) {
-        return new Operation<>(request, send, send, false);
+        return new Operation<>(request, send, send);
     }
 
     Operation<R> expecting(BiFunction<DynamoDbClient, R, Object> reference) {
-        return new Operation<>(request, send, reference, unstorable);
-    }
-
-    Operation<R> asUnstorable() {
-        return new Operation<>(request, send, sendOnStock, true);
+        return new Operation<>(request, send, reference);
     }
 
     Object runOnStock(DynamoDbClient client, String table) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.outsize.OutsizeAsyncClient;
 import dev.outsize.OutsizeBuilder;
 import dev.outsize.OutsizeClient;
-import dev.outsize.RequestRefusedException;
 import dev.outsize.gateway.Gateway;
 import dev.outsize.it.Rig;
 import dev.outsize.it.Rig.Place;
@@ -18,7 +17,6 @@ import java.util.Set;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.BatchWriteItemRequest;
-import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
 import software.amazon.awssdk.services.dynamodb.model.KeysAndAttributes;
 import software.amazon.awssdk.services.dynamodb.model.ScanRequest;
 import software.amazon.awssdk.services.dynamodb.paginators.ScanIterable;
@@ -111,13 +109,7 @@ final class Twins implements AutoCloseable {
         }
 
         Object expected = Outcomes.attempt(() -> operation.runOnStock(stock, stockTable));
-        if (operation.unstorable() && actual instanceof RequestRefusedException) {
-            assertThat(expected)
-                    .isInstanceOfSatisfying(
-                            DynamoDbException.class,
-                            e -> assertThat(e.statusCode()).isEqualTo(400));
-            return Verdict.FAILED;
-        }
+
         assertThat(Outcomes.comparable(actual))
                 .as("Outsize threw %s; the stock client threw %s", thrown(actual), thrown(expected))
                 .isEqualTo(Outcomes.comparable(expected));

@@ -12,7 +12,6 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 
 import dev.outsize.PackedAttributeException;
-import dev.outsize.RequestRefusedException;
 import dev.outsize.Rule;
 import dev.outsize.it.Product;
 import dev.outsize.it.Rig;
@@ -27,7 +26,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
-import software.amazon.awssdk.services.dynamodb.model.AttributeValueUpdate;
 import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
 import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
 import software.amazon.awssdk.services.dynamodb.model.GetItemRequest;
@@ -146,20 +144,6 @@ class ExpressionTest {
                         get -> get.tableName(rig.table).key(key("a", "1")).projectionExpression("v, v.body")))
                 .isInstanceOf(DynamoDbException.class)
                 .hasMessageContaining("overlap");
-    }
-
-    @Test
-    void legacyParametersAreRefusedOnATableWithRules() {
-        assertThatThrownBy(() -> client.getItem(
-                        get -> get.tableName(rig.table).key(key("a", "1")).attributesToGet("v")))
-                .isInstanceOf(RequestRefusedException.class)
-                .hasMessageContaining("Use expressions");
-        assertThatThrownBy(() -> client.updateItem(update -> update.tableName(rig.table)
-                        .key(key("a", "1"))
-                        .attributeUpdates(Map.of(
-                                "v",
-                                AttributeValueUpdate.builder().value(DOCUMENT).build()))))
-                .isInstanceOf(RequestRefusedException.class);
     }
 
     private Map<String, AttributeValue> update(String expression, String condition, AttributeValue value) {

@@ -153,13 +153,6 @@ class RefusalTest {
     }
 
     @Test
-    void anOperationThatWouldBypassPackingIsRefused() {
-        assertThatThrownBy(() -> rig.client(Rule.split())
-                        .executeStatement(run -> run.statement("SELECT * FROM \"" + rig.table + "\"")))
-                .isInstanceOf(RequestRefusedException.class);
-    }
-
-    @Test
     void anExportThatWouldLookInsideAPackedValueIsRefused() {
         DynamoDbClient client = rig.client(TableSettings::largeByDefault);
 

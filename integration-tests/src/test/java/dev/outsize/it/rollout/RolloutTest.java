@@ -10,7 +10,6 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 
 import dev.outsize.ItemTooLargeException;
 import dev.outsize.OutsizeClient;
-import dev.outsize.OutsizeException;
 import dev.outsize.RequestRefusedException;
 import dev.outsize.RowKind;
 import dev.outsize.Rule;
@@ -18,6 +17,7 @@ import dev.outsize.it.Product;
 import dev.outsize.it.Rig;
 import dev.outsize.testkit.LocalServers;
 import dev.outsize.testkit.LocalServersExtension;
+import dev.outsize.testkit.RequestRecorder;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -70,7 +70,7 @@ class RolloutTest {
     }
 
     @Test
-    void partiQlWorksOnlyWhereItMeetsNothingPacked() {
+    void partiQlNeedsNoOtherOperationUntilItMeetsAPackedValue() {
         Rig full = new Rig(LocalServers.sharedFull());
         DynamoDbClient noRules = full.builder()
                 .table("another", t -> t.rule("v", Rule.split()))
@@ -81,11 +81,11 @@ class RolloutTest {
                 .build();
 
         full.put(noRules, item("v", fromS("plain")));
+        RequestRecorder sent = full.record();
         assertThat(noRules.executeStatement(select).items()).containsExactly(item("v", fromS("plain")));
+        assertThat(sent.operations()).containsExactly("ExecuteStatement");
 
         full.put(full.client(Rule.split()), item("v", noise(9_000)));
-        assertThatThrownBy(() -> noRules.executeStatement(select))
-                .isInstanceOf(OutsizeException.class)
-                .hasMessageContaining("PartiQL cannot unpack");
+        assertThat(noRules.executeStatement(select).items()).containsExactly(item("v", noise(9_000)));
     }
 }
