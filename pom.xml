@@ -22,6 +22,7 @@
     <module>core</module>
     <module>s3-offload</module>
     <module>config</module>
+    <module>transfer</module>
     <module>gateway</module>
     <module>lambda</module>
     <module>integration-tests</module>
@@ -82,6 +83,11 @@
       <dependency>
         <groupId>dev.outsize</groupId>
         <artifactId>outsize-gateway</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.outsize</groupId>
+        <artifactId>outsize-transfer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -23,6 +23,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.outsize</groupId>
+      <artifactId>outsize-transfer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.outsize</groupId>
       <artifactId>outsize-s3-offload</artifactId>
     </dependency>
     <dependency>

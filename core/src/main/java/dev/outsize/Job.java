@@ -2,6 +2,7 @@ package dev.outsize;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Consumer;
 
 /**
@@ -23,6 +24,9 @@ public interface Job<J extends Job<J, R>, R> {
 
         /** Where to resume if the run is cut short. Empty for a job that keeps its own place. */
         Optional<String> resumeToken();
+
+        /** About how much of the whole job is done, from 0 to 1. Empty where that is not known. */
+        OptionalDouble share();
     }
 
     /**
@@ -39,6 +43,9 @@ public interface Job<J extends Job<J, R>, R> {
 
     /** Is told of progress now and then, on the thread that runs the job. */
     J onProgress(Consumer<Progress> listener);
+
+    /** Makes a run end soon, as if its time budget had run out. Any thread may call this. */
+    void stop();
 
     /** Runs the job on this thread. */
     R run();

@@ -19,6 +19,8 @@ public final class UnreadableValueException extends OutsizeException {
         ALTERED_PART,
         /** The envelope fails its checksum, or its content makes no sense. */
         CORRUPT_ENVELOPE,
+        /** Only {@code verify} reports this. The value reads, but an object has lost the metadata that names its item. */
+        LOST_BACK_LINK,
         /** A later release wrote the value, in a format that this one does not know. */
         UNKNOWN_FORMAT,
         /** The value claims to be larger than this client's maximum. */

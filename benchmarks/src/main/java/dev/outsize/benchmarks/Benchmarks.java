@@ -8,6 +8,7 @@ import dev.outsize.benchmarks.incremental.IncrementalBenchmark;
 import dev.outsize.benchmarks.latency.LatencyBenchmark;
 import dev.outsize.benchmarks.load.LoadBenchmark;
 import dev.outsize.benchmarks.sweep.SweepBenchmark;
+import dev.outsize.benchmarks.transfer.TransferBenchmark;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -39,6 +40,7 @@ public final class Benchmarks {
 
     static {
         BY_NAME.put("gateway", GatewayBenchmark::run);
+        BY_NAME.put("transfer", folder -> TransferBenchmark.run());
         BY_NAME.put("cold-start", folder -> ColdStartBenchmark.run(15));
         BY_NAME.put("incremental", folder -> IncrementalBenchmark.run(folder, IncrementalBenchmark.Part.values()));
         for (IncrementalBenchmark.Part part : IncrementalBenchmark.Part.values()) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.outsize.cli.export.ExportCommand;
 import dev.outsize.cli.local.LocalCommand;
 import dev.outsize.cli.options.Invocation;
+import dev.outsize.cli.options.Quantities;
 import dev.outsize.cli.output.ExitCode;
 import dev.outsize.cli.output.Failure;
 import dev.outsize.cli.output.Json;
@@ -13,8 +14,10 @@ import dev.outsize.cli.serve.RunCommand;
 import dev.outsize.cli.serve.ServeCommand;
 import dev.outsize.cli.table.AnalyzeCommand;
 import dev.outsize.cli.table.CleanupCommand;
+import dev.outsize.cli.table.CopyCommand;
 import dev.outsize.cli.table.EraseCommand;
 import dev.outsize.cli.table.HoldCommand;
+import dev.outsize.cli.table.ImportCommand;
 import dev.outsize.cli.table.IndexCommand;
 import dev.outsize.cli.table.InspectCommand;
 import dev.outsize.cli.table.MigrateCommand;
@@ -22,6 +25,7 @@ import dev.outsize.cli.table.VerifyCommand;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -45,6 +49,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             InspectCommand.class,
             VerifyCommand.class,
             ExportCommand.class,
+            ImportCommand.class,
+            CopyCommand.class,
             MigrateCommand.class,
             EraseCommand.class,
             LocalCommand.class
@@ -55,7 +61,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "1:Problems were found, or there is no such item",
             "2:Wrong usage, or not confirmed; nothing was changed",
             "3:Failure",
-            "4:Unfinished: the time budget ran out"
+            "4:Unfinished: the time budget ran out",
+            "130:Interrupted"
         },
         footerHeading = "%nExamples:%n",
         footer = {
@@ -84,10 +91,17 @@ public final class Outsize extends Invocation {
 
     /** Runs the command, and exits with its code. */
     public static void main(String[] args) {
-        System.exit(new Outsize(Terminal.system(), System.getenv()).run(args));
+        Outsize outsize = new Outsize(Terminal.system(), System.getenv());
+        outsize.ownsSignals = true;
+        int exit = outsize.run(args);
+        // A script that repeats an unfinished command must not undo a Ctrl-C.
+        System.exit(outsize.wasInterrupted() && exit != ExitCode.SUCCESS.code ? ExitCode.INTERRUPTED.code : exit);
     }
 
-    int run(String... args) {
+    int run(String... given) {
+        String[] args = given.length > 0 && given[0].equals("help")
+                ? Stream.concat(Stream.of(given).skip(1), Stream.of("--help")).toArray(String[]::new)
+                : given;
         CommandLine command = new CommandLine(this)
                 .setOut(terminal.out())
                 .setErr(terminal.err())
@@ -100,6 +114,7 @@ public final class Outsize extends Invocation {
                 .setExecutionExceptionHandler((e, line, parsed) -> fail(e, Failure.of(e)));
         // The program's own flags need no "--" before them.
         requireNonNull(command.getSubcommands().get("run")).setStopAtPositional(true);
+        Quantities.readNumbersFor(command);
         layOutHelp(command);
         try {
             return args.length == 0 ? showHelp(command) : command.execute(args);

@@ -65,6 +65,20 @@ class ExportFromFilesTest {
     }
 
     @Test
+    void aFullExportIsImportedWithPartsOfItsOwn() throws IOException {
+        Stream.of("a", "b").forEach(products::putWhole);
+        Path folder = products.export(root, "full", products.table);
+        String table = " --table " + products.table + " --bucket " + products.bucket;
+        List<JsonElement> before = Products.parse(outsize(products.live()).out().replaceAll("s3://[^\"]*", ""));
+        Stream.of("a", "b").forEach(id -> products.put(id, Map.of()));
+
+        outsize("import" + table + " --overwrite --from " + folder).exits(0).prints("2 items visited, 2 written");
+
+        assertThat(Products.parse(outsize(products.live()).exits(0).out().replaceAll("s3://[^\"]*", "")))
+                .containsExactlyInAnyOrderElementsOf(before);
+    }
+
+    @Test
     void aPartsTablesRowsComeFromItsExportOrFromItself() throws IOException {
         Products shared = new Products(true);
         JsonElement expected = shared.putWhole("a");

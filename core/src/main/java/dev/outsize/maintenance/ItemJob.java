@@ -7,14 +7,14 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
-/** A job that visits each item of a table: a verification or a migration. Running it twice does no harm. */
+/** A job that visits each item of a table: a verification, a migration, an import or a backup. Running it twice does no harm. */
 public interface ItemJob extends Job<ItemJob, ItemJob.Report> {
 
     /**
      * A value that the job could not deal with, and left as it was.
      *
      * @param cause the name of an {@link dev.outsize.UnreadableValueException.Reason}, or {@code TOO_LARGE}, {@code
-     *     KEPT_CHANGING}, {@code PACKED_TWICE}, {@code ENCRYPTED} or {@code REFUSED}
+     *     KEPT_CHANGING}, {@code PACKED_TWICE}, {@code ENCRYPTED}, {@code BAD_RECORD} or {@code REFUSED}
      * @param message names the item, and gives the remedy
      */
     record Problem(Map<String, AttributeValue> key, Optional<String> attribute, String cause, String message) {}
@@ -23,7 +23,7 @@ public interface ItemJob extends Job<ItemJob, ItemJob.Report> {
      * What one run did.
      *
      * @param items those visited
-     * @param affected those verified to be sound in all their packed values, or rewritten by a migration
+     * @param affected those verified to be sound in all their packed values, or else those written
      * @param problemCount how many problems there were
      * @param problems the first thousand
      * @param earlierProblemCount how many the runs that this one resumed had found. A table is sound only if both counts
@@ -51,6 +51,6 @@ public interface ItemJob extends Job<ItemJob, ItemJob.Report> {
     /** Is told of every problem as it is found, on the thread that runs the job. */
     ItemJob onProblem(Consumer<Problem> listener);
 
-    /** Counts the items that a migration would rewrite, and writes nothing. */
+    /** Counts the items that the job would write, and writes nothing. */
     ItemJob dryRun();
 }

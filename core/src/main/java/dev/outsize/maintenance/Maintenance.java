@@ -78,6 +78,16 @@ public interface Maintenance {
      */
     ItemJob adopt(String sourceTable);
 
+    /** This table's items, to be copied by another's {@link #importFrom}. That one may be on another client. */
+    ItemSource items();
+
+    /**
+     * Writes the source's items to this table, with parts and blobs of its own. It packs by this client's rules for the table.
+     * With none, values from a table keep their kind of storage, and the rest is packed as by {@code packOnOverflow()}. A blob
+     * stays a blob. An item that cannot be read or written is reported, and the others go on.
+     */
+    ItemJob importFrom(ItemSource source, Existing existing);
+
     /**
      * Deletes an item now, and then all the parts ever stored for it, replaced ones and S3 versions included. If it
      * fails, run it again.

@@ -13,13 +13,23 @@ import dev.outsize.cli.table.ItemJobCommand;
 import dev.outsize.internal.maintenance.ExportedRows;
 import dev.outsize.internal.maintenance.TableMaintenance;
 import dev.outsize.maintenance.ItemJob;
+import dev.outsize.transfer.internal.BackupSink;
+import dev.outsize.transfer.internal.DynamoDbExport;
+import dev.outsize.transfer.internal.ExportBuckets;
+import dev.outsize.transfer.internal.ExportConversion;
+import dev.outsize.transfer.internal.ExportFolder;
+import dev.outsize.transfer.internal.ItemLines;
+import dev.outsize.transfer.internal.S3Location;
+import dev.outsize.transfer.internal.TemporaryFolder;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -39,13 +49,14 @@ import software.amazon.awssdk.services.s3.S3Client;
 @Command(
         name = "export",
         description = {
-            "Write whole, unpacked items as JSON Lines.",
+            "Write whole, unpacked items as JSON Lines, or as a backup that has the blobs too.",
             "It reads a table (--table), or DynamoDB's own export to S3 (--from), which needs no table. Damaged items are"
                     + " listed and left out, and make the exit code 1."
         },
         footerHeading = "%nExamples:%n",
         footer = {
             "  outsize export --table products --bucket my-bucket > items.jsonl",
+            "  outsize export --table products --bucket my-bucket --format backup --output monday",
             "  outsize export --table products --bucket my-bucket --shard 0/4 --checkpoint 0.txt \\",
             "      --output s3://my-exports/items/0.jsonl.gz",
             "  outsize export --from s3://my-exports/AWSDynamoDB/01234567890123-a1b2c3d4 \\",
@@ -53,10 +64,16 @@ import software.amazon.awssdk.services.s3.S3Client;
         })
 public final class ExportCommand implements Callable<Integer> {
     private static final List<String> FOR_TABLE =
-            List.of("--shard", "--max-units-per-second", "--time-budget", "--checkpoint");
+            List.of("--shard", "--max-units-per-second", "--time-budget", "--checkpoint", "--dry-run");
     private static final List<String> FOR_EXPORT =
             List.of("--partition-key-name", "--sort-key-name", "--parts-from", "--new-images-only");
     private static final Duration BETWEEN_CHECKPOINTS = Duration.ofSeconds(1);
+
+    enum Format {
+        PLAIN,
+        DYNAMODB,
+        BACKUP
+    }
 
     @Spec
     @SuppressWarnings("NullAway.Init")
@@ -91,8 +108,11 @@ public final class ExportCommand implements Callable<Integer> {
             names = "--format",
             paramLabel = "FORMAT",
             order = 4,
-            description = "plain, or dynamodb for DynamoDB's JSON. Default: plain.")
-    ItemLines.Format format = ItemLines.Format.PLAIN;
+            description = "plain, dynamodb for DynamoDB's JSON, or backup, whose --output is a folder. Default: plain.")
+    Format format = Format.PLAIN;
+
+    @Option(names = "--dry-run", order = 7, description = "Read the table's items, and write nothing.")
+    boolean dryRun;
 
     @Option(names = "--gzip", order = 5, description = "Compress the output. An --output that ends in .gz implies it.")
     boolean gzip;
@@ -162,10 +182,13 @@ public final class ExportCommand implements Callable<Integer> {
         stores.otherBuckets = Stream.concat(Stream.of(output, from), partsFrom.stream())
                 .anyMatch(place -> place != null && S3Location.parse(place).isPresent());
         stores.over(invocation().deployment(), table);
-        gzip |= output.endsWith(".gz");
-        try (TemporaryFolder scratch =
-                new TemporaryFolder(tempDir != null ? tempDir : Path.of(System.getProperty("java.io.tmpdir")))) {
-            return report(toStandardOutput() ? stream(scratch) : publish(scratch)).code;
+        gzip |= output.toLowerCase(Locale.ROOT).endsWith(".gz");
+        try (TemporaryFolder scratch = new TemporaryFolder(tempDir)) {
+            return report(
+                            format == Format.BACKUP || dryRun
+                                    ? runWithoutLines()
+                                    : toStandardOutput() ? stream(scratch) : publish(scratch))
+                    .code;
         } catch (IOException | UncheckedIOException e) {
             Failure failure = new Failure(
                     ExitCode.FAILURE,
@@ -193,6 +216,11 @@ public final class ExportCommand implements Callable<Integer> {
         if (from != null && (partitionKey == null || partitionKey.equals(sortKey))) {
             throw Failure.usage(
                     "An export does not name its table's keys. Give --partition-key-name, and a different --sort-key-name if the table has a sort key.");
+        } else if (format == Format.BACKUP) {
+            if (from != null || toStandardOutput() || overwrite || checkpointFile != null) {
+                throw Failure.usage(
+                        "--format backup needs --table, and a folder as --output. It keeps its place there and replaces no backup, so it takes neither --checkpoint nor --overwrite.");
+            }
         } else if (limits.budget != null && checkpointFile == null) {
             throw Failure.usage("--time-budget needs --checkpoint, so that the next run can finish the export.");
         } else if (toStandardOutput() && checkpointFile != null) {
@@ -202,8 +230,22 @@ public final class ExportCommand implements Callable<Integer> {
         }
     }
 
+    private ItemJob.Report runWithoutLines() {
+        TableMaintenance maintenance = maintenance(Objects.requireNonNull(table), dynamoDb());
+        ItemJob job = format == Format.BACKUP
+                ? BackupSink.job(maintenance, output, buckets(), tempDir)
+                : maintenance.export(item -> {});
+        return limits.applyTo(dryRun ? job.dryRun() : job, invocation())
+                .onProblem(this::list)
+                .run();
+    }
+
+    private ItemLines lines(OutputStream target) {
+        return new ItemLines(target, ItemLines.Format.valueOf(format.name()), gzip);
+    }
+
     private ItemJob.Report stream(TemporaryFolder scratch) throws IOException {
-        ItemLines lines = new ItemLines(invocation().terminal.data(), format, gzip);
+        ItemLines lines = lines(invocation().terminal.data());
         ItemJob.Report report =
                 from != null ? convert(from, lines, scratch) : scan(lines).run();
         lines.finish();
@@ -232,9 +274,12 @@ public final class ExportCommand implements Callable<Integer> {
         // The file stays locked until it is published, or a second run could cut it short during the upload.
         try (PartialFile partial = new PartialFile(path)) {
             try {
-                ItemLines lines = new ItemLines(partial.stream(), format, gzip);
+                ItemLines lines = lines(partial.stream());
                 if (saved.isEmpty()) {
                     partial.start();
+                }
+                if (checkpoint == null) {
+                    path.toFile().deleteOnExit();
                 }
                 ItemJob.Report report = checkpoint != null
                         ? scanFrom(saved, checkpoint, partial, lines)
@@ -252,6 +297,8 @@ public final class ExportCommand implements Callable<Integer> {
                     if (checkpoint != null) {
                         checkpoint.delete();
                     }
+                } else if (checkpoint == null) {
+                    Files.delete(path);
                 }
                 return report;
             } catch (IOException | RuntimeException | OutOfMemoryError e) {
@@ -345,7 +392,7 @@ public final class ExportCommand implements Callable<Integer> {
         boolean complete = report.resumeToken().isEmpty();
         TextReport text = new TextReport()
                 .line("Table " + Json.quote(String.valueOf(table)) + (resumed ? ", resumed: " : ": ")
-                        + TextReport.count(report.affected(), "item") + " written"
+                        + TextReport.count(report.affected(), "item") + (dryRun ? " would be written" : " written")
                         + (toStandardOutput() || !complete ? "" : " to " + output) + ", "
                         + TextReport.count(report.problemCount(), "problem") + ". It used "
                         + TextReport.count(Math.round(report.units()), "unit") + ".");
@@ -355,8 +402,10 @@ public final class ExportCommand implements Callable<Integer> {
                     + ", and left those items out. 'outsize verify' lists them.");
         }
         if (!complete) {
-            text.line(
-                    "The time budget ran out, so the output is not in place yet. To go on, run the same command again.");
+            text.line(invocation().whyUnfinished() + ", so the output is not in place yet. "
+                    + (checkpointFile != null || format == Format.BACKUP
+                            ? "To go on, run the same command again."
+                            : "With --checkpoint, it could have gone on from here."));
         }
         if (toStandardOutput()) {
             text.toLines().forEach(invocation().terminal::warn);
@@ -367,6 +416,7 @@ public final class ExportCommand implements Callable<Integer> {
                                     .with("table", table)
                                     .with("warnings", warnings)
                                     .with("output", output)
+                                    .with("dryRun", dryRun)
                                     .with("resumed", resumed)
                                     .with("complete", complete)
                                     .with("items", report.items())

@@ -73,6 +73,21 @@ public final class AwsOptions {
 
     private @Nullable AwsCredentialsProvider credentials;
 
+    /** The same settings, except for those that are given. */
+    public AwsOptions with(
+            @Nullable String otherRegion,
+            @Nullable String otherProfile,
+            @Nullable String otherEndpoint,
+            @Nullable String otherS3Endpoint) {
+        AwsOptions other = new AwsOptions();
+        other.region = otherRegion != null ? otherRegion : region;
+        other.s3Region = otherRegion != null ? null : s3Region;
+        other.profile = otherProfile != null ? otherProfile : profile;
+        other.endpoint = otherEndpoint != null ? otherEndpoint : endpoint;
+        other.s3Endpoint = otherS3Endpoint != null || otherEndpoint != null ? otherS3Endpoint : s3Endpoint;
+        return other;
+    }
+
     public DynamoDbClient dynamoDb(Map<String, String> environment) {
         return configure(DynamoDbClient.builder(), region, endpoint(endpoint, environment, "DYNAMODB"), environment)
                 .build();

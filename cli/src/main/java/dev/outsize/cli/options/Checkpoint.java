@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * A file that records how far a job has got, so that a killed run can go on.
@@ -24,7 +25,12 @@ public record Checkpoint(Path file, String job) {
             } else if (!Files.exists(file) || Files.size(file) == 0) {
                 return Optional.empty();
             }
-            String content = Files.readString(file);
+            String content = Files.readString(file)
+                    .replace("\uFEFF", "")
+                    .lines()
+                    .map(String::strip)
+                    .filter(line -> !line.isEmpty())
+                    .collect(Collectors.joining("\n"));
             if (!content.startsWith(heading())) {
                 throw Failure.usage("The file " + file + " is not a checkpoint of '" + job + "'. Give another.");
             }

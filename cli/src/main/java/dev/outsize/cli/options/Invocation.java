@@ -1,8 +1,11 @@
 package dev.outsize.cli.options;
 
+import dev.outsize.Job;
+import dev.outsize.cli.output.ExitCode;
 import dev.outsize.cli.output.Failure;
 import dev.outsize.cli.output.Json;
 import dev.outsize.cli.output.Terminal;
+import dev.outsize.cli.serve.Signals;
 import dev.outsize.config.Deployment;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +37,11 @@ public abstract class Invocation {
     @Option(names = "--debug", scope = ScopeType.INHERIT, order = 96, description = "Add a failure's stack trace.")
     public boolean debug;
 
+    /** Whether this is the JVM's own program, which may take over Ctrl-C. */
+    protected boolean ownsSignals;
+
+    private volatile boolean interrupted;
+
     protected Invocation(Terminal terminal, Map<String, String> environment) {
         this.terminal = terminal;
         this.environment = environment;
@@ -44,6 +52,27 @@ public abstract class Invocation {
         return AwsOptions.first(config, environment, "OUTSIZE_CONFIG")
                 .map(Deployment::load)
                 .orElseGet(() -> Deployment.of(List.of()));
+    }
+
+    /** Makes Ctrl-C stop the job after its current step. A second one ends the program at once. */
+    void stopOnInterrupt(Job<?, ?> job) {
+        if (ownsSignals) {
+            Signals.handle(List.of("INT", "TERM"), signal -> {
+                if (interrupted) {
+                    System.exit(ExitCode.INTERRUPTED.code);
+                }
+                interrupted = true;
+                job.stop();
+            });
+        }
+    }
+
+    public boolean wasInterrupted() {
+        return interrupted;
+    }
+
+    public String whyUnfinished() {
+        return interrupted ? "It was interrupted" : "The time budget ran out";
     }
 
     /** Prints a command's result, as the document or as the text. */

@@ -54,6 +54,7 @@ public final class JobOptions {
             }
             job.shard(index(match.group(1), invocation.environment), Integer.parseInt(match.group(2)));
         }
+        invocation.stopOnInterrupt(job);
         return job.onProgress(invocation.terminal::progress);
     }
 

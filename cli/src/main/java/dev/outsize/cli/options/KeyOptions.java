@@ -34,6 +34,13 @@ public final class KeyOptions {
     @Nullable
     public String sort;
 
+    public static KeyOptions of(String partition, @Nullable String sort) {
+        KeyOptions key = new KeyOptions();
+        key.partition = partition;
+        key.sort = sort;
+        return key;
+    }
+
     public Map<String, AttributeValue> ofPartition(TableDescription table) {
         AttributeDefinition key = definition(table, KeyType.HASH).orElseThrow();
         return Map.of(key.attributeName(), typed("--partition-key", partition, key));

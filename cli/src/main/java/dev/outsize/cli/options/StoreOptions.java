@@ -110,6 +110,21 @@ public final class StoreOptions {
         return all;
     }
 
+    /** The flags for a copy's target. It has these limits, and if it is {@code beside} the source, by default its bucket. */
+    public StoreOptions ofTarget(
+            boolean beside, @Nullable String ownBucket, @Nullable String ownPrefix, @Nullable String ownPartsTable) {
+        StoreOptions target = new StoreOptions();
+        target.bucket = ownBucket == null && beside ? bucket : ownBucket;
+        target.prefix = ownPrefix == null && beside ? prefix : ownPrefix;
+        target.bucketOwner = beside ? bucketOwner : null;
+        target.partsTable = ownPartsTable;
+        target.kmsKey = beside ? kmsKey : null;
+        target.storageClass = storageClass;
+        target.maxItemSize = maxItemSize;
+        target.concurrency = concurrency;
+        return target;
+    }
+
     private static void add(List<Setting> flags, List<String> section, String key, @Nullable Object value) {
         if (value != null) {
             flags.add(new Setting(

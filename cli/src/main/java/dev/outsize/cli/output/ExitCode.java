@@ -6,7 +6,8 @@ public enum ExitCode {
     PROBLEMS(1),
     USAGE(2),
     FAILURE(3),
-    UNFINISHED(4);
+    UNFINISHED(4),
+    INTERRUPTED(130);
 
     public final int code;
 

@@ -82,7 +82,15 @@ public final class Terminal {
 
     public void progress(Job.Progress progress) {
         if (keyboard != null) {
-            err.printf(Locale.ROOT, "%s%,d examined, %,.0f units", CLEAR_LINE, progress.examined(), progress.units());
+            err.printf(
+                    Locale.ROOT,
+                    "%s%,d examined%s, %,.0f units",
+                    CLEAR_LINE,
+                    progress.examined(),
+                    progress.share().isPresent()
+                            ? " (" + (int) (100 * progress.share().getAsDouble()) + "%)"
+                            : "",
+                    progress.units());
             progressShown = true;
         }
     }

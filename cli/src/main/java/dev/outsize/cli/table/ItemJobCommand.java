@@ -130,7 +130,7 @@ public abstract class ItemJobCommand extends TableCommand {
                 .forEach(name ->
                         text.line("Note: no item visited has attribute " + Json.quote(name) + ". Check its spelling."));
         report.resumeToken()
-                .ifPresent(place -> text.line("The time budget ran out. To go on, "
+                .ifPresent(place -> text.line(invocation().whyUnfinished() + ". To go on, "
                         + (file != null ? "run the same command again." : "add --resume-from " + place)));
         return text;
     }

@@ -35,6 +35,7 @@ import software.amazon.awssdk.enhanced.dynamodb.AttributeValueType;
             "  outsize migrate pack --help"
         })
 public final class MigrateCommand {
+    private static final String NAMES = "\\s*,\\s*";
 
     abstract static class Migration extends ItemJobCommand {
         @Option(names = "--dry-run", order = 2, description = "Count the items that would change, and write nothing.")
@@ -69,28 +70,56 @@ public final class MigrateCommand {
         @Option(
                 names = "--compressed",
                 paramLabel = "ATTRIBUTE",
+                split = NAMES,
+                splitSynopsisLabel = ",",
                 order = 3,
                 description = "As @Compressed. Repeatable.")
         List<String> compressed = new ArrayList<>();
 
-        @Option(names = "--split", paramLabel = "ATTRIBUTE", order = 4, description = "As @Split. Repeatable.")
+        @Option(
+                names = "--split",
+                paramLabel = "ATTRIBUTE",
+                split = NAMES,
+                splitSynopsisLabel = ",",
+                order = 4,
+                description = "As @Split. Repeatable.")
         List<String> split = new ArrayList<>();
 
-        @Option(names = "--offloaded", paramLabel = "ATTRIBUTE", order = 5, description = "As @Offloaded. Repeatable.")
+        @Option(
+                names = "--offloaded",
+                paramLabel = "ATTRIBUTE",
+                split = NAMES,
+                splitSynopsisLabel = ",",
+                order = 5,
+                description = "As @Offloaded. Repeatable.")
         List<String> offloaded = new ArrayList<>();
 
-        @Option(names = "--large", paramLabel = "ATTRIBUTE", order = 6, description = "As @Large. Repeatable.")
+        @Option(
+                names = "--large",
+                paramLabel = "ATTRIBUTE",
+                split = NAMES,
+                splitSynopsisLabel = ",",
+                order = 6,
+                description = "As @Large. Repeatable.")
         List<String> large = new ArrayList<>();
 
         @Option(names = "--large-by-default", order = 7, description = "As @Large on the class.")
         boolean largeByDefault;
 
-        @Option(names = "--blob", paramLabel = "ATTRIBUTE", order = 8, description = "As a Blob. Repeatable.")
+        @Option(
+                names = "--blob",
+                paramLabel = "ATTRIBUTE",
+                split = NAMES,
+                splitSynopsisLabel = ",",
+                order = 8,
+                description = "As a Blob. Repeatable.")
         List<String> blobs = new ArrayList<>();
 
         @Option(
                 names = "--incremental",
                 paramLabel = "ATTRIBUTE",
+                split = NAMES,
+                splitSynopsisLabel = ",",
                 order = 9,
                 description = "As incremental = true. Give it --split, --offloaded or --large too. Repeatable.")
         List<String> incremental = new ArrayList<>();
@@ -98,16 +127,26 @@ public final class MigrateCommand {
         @Option(
                 names = "--gzipped-text",
                 paramLabel = "ATTRIBUTE",
+                split = NAMES,
+                splitSynopsisLabel = ",",
                 order = 15,
                 description = "It holds UTF-8 that a converter gzipped. Give it a rule too. Repeatable.")
         List<String> gzippedText = new ArrayList<>();
 
-        @Option(names = "--gzipped-binary", paramLabel = "ATTRIBUTE", order = 16, description = "The same, for bytes.")
+        @Option(
+                names = "--gzipped-binary",
+                paramLabel = "ATTRIBUTE",
+                split = NAMES,
+                splitSynopsisLabel = ",",
+                order = 16,
+                description = "The same, for bytes.")
         List<String> gzippedBinary = new ArrayList<>();
 
         @Option(
                 names = "--keep-gzip",
                 paramLabel = "ATTRIBUTE",
+                split = NAMES,
+                splitSynopsisLabel = ",",
                 order = 17,
                 description = "Its gzip is the value itself, as a .gz file is. Repeatable.")
         List<String> keepGzip = new ArrayList<>();
@@ -115,6 +154,8 @@ public final class MigrateCommand {
         @Option(
                 names = "--unzip-packed",
                 paramLabel = "ATTRIBUTE",
+                split = NAMES,
+                splitSynopsisLabel = ",",
                 order = 17,
                 description = "With --gzipped-binary: also unzip what was packed without that flag. Repeatable.")
         List<String> unzipPacked = new ArrayList<>();
@@ -122,6 +163,8 @@ public final class MigrateCommand {
         @Option(
                 names = "--s3-link",
                 paramLabel = "ATTRIBUTE",
+                split = NAMES,
+                splitSynopsisLabel = ",",
                 order = 18,
                 description = "It holds SDK v1's S3Link, and becomes a Blob. Repeatable.")
         List<String> links = new ArrayList<>();

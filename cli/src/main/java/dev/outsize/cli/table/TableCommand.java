@@ -100,7 +100,7 @@ abstract class TableCommand implements Callable<Integer> {
         return dynamoDb;
     }
 
-    private <C extends SdkClient> C open(C client) {
+    final <C extends SdkClient> C open(C client) {
         opened.add(client);
         return client;
     }

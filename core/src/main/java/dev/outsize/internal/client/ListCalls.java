@@ -118,10 +118,18 @@ public final class ListCalls<E> {
         Task<Unit> append = options.condition == null && options.update == null && extended.isShareable()
                 ? Task.defer(() -> engine.dynamo().timed(engine.appends().merging(slotOf(key), extended.shape(), own)))
                 : own.alone();
-        // A key makes it safe to find out by trying again.
+        // To send it again would not be safe, since so many writes may have followed that the key is forgotten.
         return options.keys.isEmpty()
                 ? append
-                : append.recover(WriteOutcomeUnknownException.class, unknown -> own.alone());
+                : append.recover(
+                        WriteOutcomeUnknownException.class,
+                        unknown -> reading(key, list -> {
+                            Ledger ledger = list.ledger();
+                            if (ledger == null || !ledger.keys().containsAll(options.keys)) {
+                                throw unknown;
+                            }
+                            return Task.unit();
+                        }));
     }
 
     /** Replaces the element with the only one in the list, or removes it if that is empty. */

@@ -11,6 +11,7 @@ import dev.outsize.internal.transport.Refusals;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
@@ -46,8 +47,7 @@ final class ServerWording {
     /** Always fails, with the server's refusal or else with the given one. */
     static <T> Task<T> of(Exchange exchange, DynamoDbRequest request, DynamoDbException failure) {
         DynamoDbException own = failure instanceof Invalid invalid ? Invalid.plain(invalid.problem()) : failure;
-        boolean missing =
-                failure instanceof ResourceNotFoundException && failure.getCause() instanceof ResourceNotFoundException;
+        boolean missing = Stream.of(failure.getSuppressed()).anyMatch(ResourceNotFoundException.class::isInstance);
         if (!(missing || failure instanceof Invalid)
                 || WrittenBytes.of(request, ItemSize.LIMIT / 2) > ItemSize.LIMIT / 2) {
             throw own;

@@ -29,6 +29,7 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 final class KeyRanges {
     private static final int MAX_PARTITIONS = 50;
     private static final int MAX_BRANCHES = 5000;
+    private static final int MAX_BOUNDS = 100_000;
     private static final Comparator<AttributeValue> ORDER = Comparator.comparing(ValueType::of)
             .thenComparing((a, b) -> Values.compare(a, b).orElse(0));
     private static final Set<Operator> FROM_BELOW =
@@ -39,6 +40,9 @@ final class KeyRanges {
     private final Spelling spelling;
     private final List<String> partition;
     private final List<String> sort;
+
+    /** How many have been copied so far, which is the work that has been done. */
+    private long bounds;
 
     private record Bound(String attribute, Operator operator, AttributeValue value) {}
 
@@ -119,6 +123,10 @@ final class KeyRanges {
         for (Condition each : junction.conditions()) {
             Set<List<Bound>> own = branches(each);
             requireFew(junction.and() ? all.size() * own.size() : all.size() + own.size(), MAX_BRANCHES);
+            if (junction.and()) {
+                bounds += size(all) * own.size() + size(own) * all.size();
+                requireFew(bounds, MAX_BOUNDS);
+            }
             if (junction.and()) {
                 all = all.stream()
                         .flatMap(first -> own.stream()
@@ -212,7 +220,11 @@ final class KeyRanges {
         return Spelling.term(operator, spelling.path(attribute), spelling.value(value));
     }
 
-    private static void requireFew(int count, int most) {
+    private static long size(Set<List<Bound>> branches) {
+        return branches.stream().mapToLong(List::size).sum();
+    }
+
+    private static void requireFew(long count, int most) {
         if (count > most) {
             throw Invalid.request("Too many decomposed read operations for a given query.");
         }

@@ -91,12 +91,12 @@ public final class StatementBatch {
                 response.error() == null ? response.item() : response.error().item())) {
             return Task.of(response);
         }
-        Statement statement = StatementParser.parse(given.statement(), given.parameters());
-        if (response.error() != null || statement.verb() == Statement.Verb.SELECT) {
+        if (response.error() != null || Statements.isSelect(given.statement())) {
             return prepare(exchange, given).then(entry -> run(exchange, entry, null));
         }
-        return Statements.unpacked(exchange, statement, List.of(response.item()))
-                .map(items -> response.copy(copy -> copy.item(items.get(0))));
+        return Statements.unpacked(exchange, given.statement(), given.parameters(), List.of(response.item()))
+                .map(items -> response.copy(copy -> copy.item(items.get(0))))
+                .recover(WriteCommittedException.class, unreadable -> Task.of(response.copy(copy -> copy.item(null))));
     }
 
     private static Task<Entry> prepare(Exchange exchange, BatchStatementRequest given) {
@@ -127,16 +127,22 @@ public final class StatementBatch {
                 .map(item -> response.item(item.orElse(null)).build())
                 .recover(
                         SdkException.class,
-                        failure -> Task.of(response.error(errorOf(failure)).build()));
+                        failure -> Task.of((failure instanceof WriteCommittedException
+                                        ? response
+                                        : response.error(errorOf(failure)))
+                                .build()));
     }
 
-    /** A failure after which the write may have been applied must not get a code that invites a retry, so it ends the call. */
+    /** The other statements' outcomes must not be lost, so nothing but a cancellation ends the call. */
     private static BatchStatementError errorOf(SdkException failure) {
-        if (failure instanceof AbortedException
-                || failure instanceof WriteOutcomeUnknownException
-                || failure instanceof WriteCommittedException
-                || Refusals.mayHaveLanded(failure)) {
+        if (failure instanceof AbortedException) {
             throw failure;
+        }
+        if (failure instanceof WriteOutcomeUnknownException || Refusals.mayHaveLanded(failure)) {
+            return BatchStatementError.builder()
+                    .code("InternalServerError")
+                    .message("If the statement writes, it may have been applied. " + failure.getMessage())
+                    .build();
         }
         BatchStatementError.Builder error = BatchStatementError.builder();
         if (failure instanceof DynamoDbException refusal && refusal.awsErrorDetails() != null) {

@@ -47,10 +47,9 @@ public final class Statements {
                     if (reply.items().stream().noneMatch(Statements::isRaw)) {
                         return Task.of(reply);
                     }
-                    Statement statement = StatementParser.parse(request.statement(), request.parameters());
-                    return statement.verb() == Verb.SELECT && request.nextToken() == null
+                    return isSelect(request.statement()) && request.nextToken() == null
                             ? translated(exchange, request)
-                            : unpacked(exchange, statement, reply.items())
+                            : unpacked(exchange, request.statement(), request.parameters(), reply.items())
                                     .map(items -> reply.copy(copy -> copy.items(items)));
                 })
                 .recover(ConditionalCheckFailedException.class, failed -> {
@@ -90,16 +89,20 @@ public final class Statements {
                         .find());
     }
 
+    static boolean isSelect(String statement) {
+        return statement.stripLeading().regionMatches(true, 0, "SELECT", 0, "SELECT".length());
+    }
+
     static boolean isRaw(Map<String, AttributeValue> row) {
         return row.containsKey(PartRow.KIND) || StoredRow.hasEnvelopes(row);
     }
 
     /** Unpacks what DynamoDB returned for a statement that cannot be run again. */
     static Task<List<Map<String, AttributeValue>>> unpacked(
-            Exchange exchange, Statement statement, List<Map<String, AttributeValue>> rows) {
-        boolean select = statement.verb() == Verb.SELECT;
-        return table(exchange, statement)
-                .then(table -> {
+            Exchange exchange, String text, List<AttributeValue> parameters, List<Map<String, AttributeValue>> rows) {
+        boolean select = isSelect(text);
+        return Task.defer(() -> Task.of(StatementParser.parse(text, parameters)))
+                .then(statement -> table(exchange, statement).then(table -> {
                     if (select && !statement.columns().isEmpty()) {
                         throw new ConfigurationException(
                                 "Table " + Printable.quote(table.name())
@@ -116,7 +119,7 @@ public final class Statements {
                                     row))
                             .toList();
                     return Unpacker.unpack(exchange, stored, select ? Reading.EVENTUAL : Reading.REPLACED);
-                })
+                }))
                 .recover(SdkException.class, unreadable -> {
                     throw select ? unreadable : new WriteCommittedException(unreadable);
                 });

@@ -161,10 +161,12 @@ public final class Exchange {
     public static <T> Task<T> inCallersWords(Task<T> describing) {
         return describing.recover(DynamoDbException.class, failure -> {
             if (failure instanceof ResourceNotFoundException) {
-                throw Invalid.error(
-                        ResourceNotFoundException.builder().cause(failure),
+                DynamoDbException missing = Invalid.error(
+                        ResourceNotFoundException.builder(),
                         "ResourceNotFoundException",
                         "Requested resource not found");
+                missing.addSuppressed(failure);
+                throw missing;
             }
             throw Refusals.hasCode(failure, "ValidationException")
                     ? Invalid.request(failure.awsErrorDetails().errorMessage())

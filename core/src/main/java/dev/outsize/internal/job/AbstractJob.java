@@ -17,6 +17,7 @@ public abstract class AbstractJob<J extends Job<J, R>, R> implements Job<J, R> {
 
     private double unitsPerSecond = Double.POSITIVE_INFINITY;
     private @Nullable Duration budget;
+    private volatile boolean stopped;
     private Shard shard = new Shard(0, 1);
     private Consumer<Progress> listener = progress -> {};
 
@@ -45,6 +46,11 @@ public abstract class AbstractJob<J extends Job<J, R>, R> implements Job<J, R> {
         return self();
     }
 
+    @Override
+    public void stop() {
+        stopped = true;
+    }
+
     protected abstract J self();
 
     protected Shard shard() {
@@ -57,6 +63,6 @@ public abstract class AbstractJob<J extends Job<J, R>, R> implements Job<J, R> {
 
     /** Starts the clock of one run. */
     protected Pace start(Settings settings) {
-        return new Pace(settings, shard, unitsPerSecond, budget, listener);
+        return new Pace(settings, shard, unitsPerSecond, budget, () -> stopped, listener);
     }
 }

@@ -4,6 +4,7 @@ import dev.outsize.ConfigurationException;
 import dev.outsize.internal.format.FormatException;
 import dev.outsize.internal.format.ItemKey;
 import dev.outsize.internal.format.PartRow;
+import dev.outsize.internal.table.DescribedTable;
 import dev.outsize.internal.table.Engine;
 import dev.outsize.internal.table.Table;
 import dev.outsize.internal.task.Task;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.ReturnConsumedCapacity;
@@ -20,7 +22,7 @@ import software.amazon.awssdk.services.dynamodb.model.ScanRequest;
 import software.amazon.awssdk.services.dynamodb.model.ScanResponse;
 
 /** Walks a table's items as they are stored, a few at a time, at a run's pace. */
-public final class ItemScan {
+public final class ItemScan implements Walk<Map<String, AttributeValue>> {
     /** Items that are worked on together. Each may be as large as the client's maximum. */
     public static final int STEP = 4;
 
@@ -37,6 +39,12 @@ public final class ItemScan {
     private @Nullable ItemKey position;
     private long visited;
     private long problems;
+    private long stepLimit = STEP;
+    private ToLongFunction<Map<String, AttributeValue>> weight = row -> 1;
+    private long scanned;
+
+    /** The shard's rows by DynamoDB's estimate, or zero if the share that is done cannot be told. */
+    private long expected;
 
     /** {@code job} names the work, so that no other can resume from its tokens and skip what it has not done. */
     public ItemScan(String job, Engine engine, Table table, Pace pace, boolean consistent) {
@@ -45,9 +53,21 @@ public final class ItemScan {
         this.table = table;
         this.pace = pace;
         this.consistent = consistent;
+        this.expected = table instanceof DescribedTable described
+                ? described.facts().rows() / pace.shard().count()
+                : 0;
     }
 
+    /** Makes each step as many rows as weigh no more than the limit together. By default it is {@link #STEP} rows. */
+    public ItemScan inStepsOf(long limit, ToLongFunction<Map<String, AttributeValue>> weight) {
+        this.stepLimit = limit;
+        this.weight = weight;
+        return this;
+    }
+
+    @Override
     public void resumeFrom(String token) {
+        expected = 0;
         try {
             if (token.startsWith(tokenPrefix())) {
                 String rest = token.substring(tokenPrefix().length());
@@ -65,24 +85,22 @@ public final class ItemScan {
         }
     }
 
-    /** Those counted since the start of the table, by this run and by those that it resumed. */
+    @Override
     public long problems() {
         return problems;
     }
 
+    @Override
     public void countProblems(int found) {
         problems += found;
     }
 
+    @Override
     public long visited() {
         return visited;
     }
 
-    /**
-     * Hands over items until the visitor says stop, the time is up or the table ends. It always takes one step.
-     *
-     * @return where to resume, unless the table ended
-     */
+    @Override
     public Optional<String> run(Predicate<List<Map<String, AttributeValue>>> visitor) {
         int limit = FIRST_PAGE;
         while (true) {
@@ -91,12 +109,13 @@ public final class ItemScan {
             pace.meter().add(page.consumedCapacity());
             List<Map<String, AttributeValue>> items = page.items();
             boolean last = page.lastEvaluatedKey().isEmpty();
-            for (int from = 0; from < items.size(); from += STEP) {
-                List<Map<String, AttributeValue>> step = items.subList(from, Math.min(items.size(), from + STEP));
+            for (int from = 0; from < items.size(); ) {
+                List<Map<String, AttributeValue>> step = firstStep(items.subList(from, items.size()));
+                from += step.size();
                 boolean goOn = visitor.test(step);
                 visited += step.size();
                 position = table.keys().keyOf(step.get(step.size() - 1));
-                if (!(last && from + STEP >= items.size()) && !(goOn && mayGoOn())) {
+                if (!(last && from == items.size()) && !(goOn && mayGoOn())) {
                     return token();
                 }
             }
@@ -105,6 +124,7 @@ public final class ItemScan {
                 return Optional.empty();
             }
             position = beyondParts(page.lastEvaluatedKey());
+            scanned += page.scannedCount();
             if (!mayGoOn()) {
                 return token();
             }
@@ -113,8 +133,21 @@ public final class ItemScan {
         }
     }
 
+    private List<Map<String, AttributeValue>> firstStep(List<Map<String, AttributeValue>> rows) {
+        long total = 0;
+        int count = 0;
+        for (Map<String, AttributeValue> row : rows) {
+            total += weight.applyAsLong(row);
+            if (count > 0 && total > stepLimit) {
+                break;
+            }
+            count++;
+        }
+        return rows.subList(0, count);
+    }
+
     private boolean mayGoOn() {
-        pace.report(visited, token());
+        pace.report(visited, token(), scanned, expected);
         await(pace.keepToRate());
         return !pace.isOutOfTime();
     }
@@ -141,7 +174,8 @@ public final class ItemScan {
                 : key;
     }
 
-    private Optional<String> token() {
+    @Override
+    public Optional<String> token() {
         return Optional.ofNullable(position)
                 .map(key -> tokenPrefix() + problems + ":"
                         + Base64.getUrlEncoder().withoutPadding().encodeToString(key.encode()));

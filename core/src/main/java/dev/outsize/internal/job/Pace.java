@@ -9,28 +9,37 @@ import dev.outsize.internal.transport.Meter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One run's share, rate and time budget. Every request of the run adds its capacity to {@link #meter}. */
 public final class Pace {
+    /** A long wait is taken in pieces, so that a job which is asked to stop does. */
+    private static final Duration LONGEST_PAUSE = Duration.ofMillis(250);
+
     private final Meter meter;
     private final Settings settings;
     private final Shard shard;
     private final double unitsPerSecond;
     private final @Nullable Duration budget;
     private final Consumer<Job.Progress> listener;
+    private final BooleanSupplier stopped;
     private final Instant start;
     private final long startNanos;
 
-    private record Snapshot(long examined, double units, Optional<String> resumeToken) implements Job.Progress {}
+    private record Snapshot(long examined, double units, Optional<String> resumeToken, OptionalDouble share)
+            implements Job.Progress {}
 
     Pace(
             Settings settings,
             Shard shard,
             double unitsPerSecond,
             @Nullable Duration budget,
+            BooleanSupplier stopped,
             Consumer<Job.Progress> listener) {
+        this.stopped = stopped;
         this.settings = settings;
         this.shard = shard;
         this.unitsPerSecond = unitsPerSecond;
@@ -46,6 +55,7 @@ public final class Pace {
         this.shard = shard;
         this.unitsPerSecond = run.unitsPerSecond;
         this.budget = run.budget;
+        this.stopped = run.stopped;
         this.listener = progress -> {};
         this.meter = run.meter;
         this.start = run.start;
@@ -72,17 +82,30 @@ public final class Pace {
                     .minusNanos(System.nanoTime() - startNanos);
             Duration left = timeLeft();
             Duration wait = left != null && left.compareTo(owed) < 0 ? left : owed;
-            return wait.isNegative() || wait.isZero() ? Task.unit() : Task.pause(wait);
+            return wait.isNegative() || wait.isZero() || stopped.getAsBoolean()
+                    ? Task.unit()
+                    : wait.compareTo(LONGEST_PAUSE) > 0
+                            ? Task.pause(LONGEST_PAUSE).then(paused -> keepToRate())
+                            : Task.pause(wait);
         });
     }
 
     public boolean isOutOfTime() {
         Duration left = timeLeft();
-        return left != null && left.toMillis() <= 0;
+        return stopped.getAsBoolean() || (left != null && left.toMillis() <= 0);
     }
 
     public void report(long examined, Optional<String> resumeToken) {
-        listener.accept(new Snapshot(examined, meter.units(), resumeToken));
+        report(examined, resumeToken, 0, 0);
+    }
+
+    /** The total is zero if it is not known, and may be an estimate. */
+    public void report(long examined, Optional<String> resumeToken, long done, long total) {
+        listener.accept(new Snapshot(
+                examined,
+                meter.units(),
+                resumeToken,
+                total > 0 && done <= total ? OptionalDouble.of((double) done / total) : OptionalDouble.empty()));
     }
 
     private @Nullable Duration timeLeft() {

@@ -67,7 +67,8 @@ public final class StoreCheck {
 
     /** Fails if a store does not exist, and says what a sample shows to be wrong with those that seem unused. */
     public static List<String> ofGivenStores(Engine engine, String tableId) {
-        Pace pace = new Pace(engine.settings(), Shard.WHOLE, Double.POSITIVE_INFINITY, null, progress -> {});
+        Pace pace =
+                new Pace(engine.settings(), Shard.WHOLE, Double.POSITIVE_INFINITY, null, () -> false, progress -> {});
         TableOptions options = engine.catalog().options(tableId);
         List<Place> doubtful = new Stores(engine, pace.meter())
                 .of(tableId, null, options).stream()

@@ -1,11 +1,9 @@
 package dev.outsize.internal.maintenance;
 
 import dev.outsize.ConfigurationException;
-import dev.outsize.internal.format.Envelope;
 import dev.outsize.internal.format.PartRow;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.format.ReservedRange;
-import dev.outsize.internal.job.ItemScan;
 import dev.outsize.internal.parts.ExportedParts;
 import dev.outsize.internal.parts.Stores;
 import dev.outsize.internal.table.Catalog;
@@ -97,15 +95,6 @@ public final class ExportedRows implements Closeable {
         return keysOf(keys).isReserved(keys);
     }
 
-    /** About how many bytes the row's packed values take once they are read. */
-    public static long unpackedSize(Map<String, AttributeValue> row) {
-        return row.values().stream()
-                .flatMap(value -> Envelope.ifSound(value).stream())
-                .filter(envelope -> !envelope.isBlob())
-                .mapToLong(envelope -> Math.min(envelope.length(), Integer.MAX_VALUE))
-                .sum();
-    }
-
     /** Reads the rows side by side, and gives their items in order. */
     public List<WholeItem> read(List<Map<String, AttributeValue>> rows) {
         Catalog catalog = engine.catalog();
@@ -113,7 +102,7 @@ public final class ExportedRows implements Closeable {
                 .runner()
                 .run(Task.each(
                         rows,
-                        ItemScan.STEP,
+                        engine.settings().concurrency(),
                         row -> WholeItem.read(
                                 new DeclaredTable(
                                         table, table, keysOf(row), catalog.rules(table), catalog.options(table)),

@@ -86,7 +86,12 @@ record JobContext(Engine engine, DescribedTable table, Stores stores, boolean dr
                         .filter(link -> !table.facts().homes().owns(link))
                         .findFirst())
                 .recover(FormatException.class, damage -> {
-                    throw value.unreadable(damage);
+                    throw value.unreadable(
+                            damage.reason() != UnreadableValueException.Reason.CORRUPT_ENVELOPE
+                                    ? damage
+                                    : new FormatException(
+                                            UnreadableValueException.Reason.LOST_BACK_LINK,
+                                            "It reads well, but a part has lost its back-link, as an object does that is copied without its metadata. Neither the clean-up nor an erasure will remove that part. Use outsize copy to copy tables. To mend this one, run migrate adopt, and then delete the old objects yourself."));
                 });
     }
 

@@ -6,6 +6,7 @@ import dev.outsize.ItemSize;
 import dev.outsize.ItemTooLargeException;
 import dev.outsize.Place;
 import dev.outsize.RequestRefusedException;
+import dev.outsize.UnreadableValueException;
 import dev.outsize.internal.blob.BlobHandle;
 import dev.outsize.internal.blob.BlobTokens;
 import dev.outsize.internal.blob.Content;
@@ -231,7 +232,12 @@ final class Rewrites {
     private static Task<Boolean> isBorrowed(JobContext job, PackedValue value) {
         return value.parts().stream().anyMatch(StoredPart::isBorrowed)
                 ? Task.of(true)
-                : job.namesakeOwning(value).map(Optional::isPresent);
+                : job.namesakeOwning(value).map(Optional::isPresent).recover(UnreadableValueException.class, damage -> {
+                    if (damage.reason() != UnreadableValueException.Reason.LOST_BACK_LINK) {
+                        throw damage;
+                    }
+                    return Task.of(true);
+                });
     }
 
     private static Task<Replacement> copied(JobContext job, Map<String, AttributeValue> row, PackedValue value) {

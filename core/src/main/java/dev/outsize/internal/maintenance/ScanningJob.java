@@ -1,9 +1,6 @@
 package dev.outsize.internal.maintenance;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.outsize.ConfigurationException;
-import dev.outsize.internal.job.AbstractJob;
 import dev.outsize.internal.job.ItemScan;
 import dev.outsize.internal.job.Pace;
 import dev.outsize.internal.job.StoreCheck;
@@ -15,8 +12,6 @@ import dev.outsize.internal.table.Engine;
 import dev.outsize.internal.table.TableFacts;
 import dev.outsize.internal.task.Runner;
 import dev.outsize.internal.task.Task;
-import dev.outsize.maintenance.ItemJob;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -24,14 +19,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /** A job that does one piece of work on each item of a table, and adds up the results. */
-final class ScanningJob extends AbstractJob<ItemJob, ItemJob.Report> implements ItemJob {
-    private static final int MAX_PROBLEMS = 1_000;
+final class ScanningJob extends AbstractItemJob {
 
     /** What became of one item. */
     record Result(boolean affected, List<Problem> problems) {
@@ -47,20 +39,11 @@ final class ScanningJob extends AbstractJob<ItemJob, ItemJob.Report> implements 
         Task<Result> apply(JobContext job, Map<String, AttributeValue> row);
     }
 
-    private static final class Totals {
-        final List<Problem> problems = new ArrayList<>();
-        long problemCount;
-        long affected;
-    }
-
     private final String name;
     private final Engine engine;
     private final String tableId;
     private final String terms;
     private final Work work;
-    private @Nullable String resumeToken;
-    private Consumer<Problem> listener = problem -> {};
-    private boolean dryRun;
 
     /** @param terms the settings that decide what the work does. A run resumes only from one with the same terms. */
     ScanningJob(String name, String terms, Engine engine, String tableId, Work work) {
@@ -72,24 +55,6 @@ final class ScanningJob extends AbstractJob<ItemJob, ItemJob.Report> implements 
     }
 
     @Override
-    public ItemJob resumeFrom(String token) {
-        resumeToken = requireNonNull(token, "token");
-        return this;
-    }
-
-    @Override
-    public ItemJob onProblem(Consumer<Problem> listener) {
-        this.listener = requireNonNull(listener, "listener");
-        return this;
-    }
-
-    @Override
-    public ItemJob dryRun() {
-        dryRun = true;
-        return this;
-    }
-
-    @Override
     public Report run() {
         Runner runner = engine.settings().runner();
         Pace pace = start(engine.settings());
@@ -97,7 +62,7 @@ final class ScanningJob extends AbstractJob<ItemJob, ItemJob.Report> implements 
         engine.catalog().forget(tableId);
         DescribedTable table = runner.run(engine.catalog().described(tableId, engine.dynamo()));
         JobContext job = new JobContext(engine, table, new Stores(engine, pace.meter()), dryRun);
-        String identity = identity(table, job.stores());
+        String identity = identity(name + (dryRun ? "-dry" : ""), terms, table, job.stores());
         ItemScan scan = new ItemScan(identity, engine, table, pace, true);
         if (resumeToken != null && !resumeToken.startsWith(StoreCheck.TOKEN)) {
             scan.resumeFrom(resumeToken);
@@ -110,30 +75,22 @@ final class ScanningJob extends AbstractJob<ItemJob, ItemJob.Report> implements 
         }
         long earlierProblems = scan.problems();
         Set<String> absent = new TreeSet<>(table.rules().byAttribute().keySet());
-        Totals tally = new Totals();
+        Tally tally = new Tally(listener);
         Optional<String> unfinished = scan.run(rows -> {
             runner.run(Task.each(rows, ItemScan.STEP, row -> work.apply(job, row)))
                     .forEach(result -> {
-                        add(result, tally);
+                        tally.add(result);
                         scan.countProblems(result.problems().size());
                     });
             rows.forEach(row -> absent.removeIf(row::containsKey));
             return true;
         });
-        return new Report(
+        return tally.report(
                 scan.visited(),
-                tally.affected,
-                tally.problemCount,
-                List.copyOf(tally.problems),
                 earlierProblems,
                 List.copyOf(absent),
                 pace.meter().units(),
                 unfinished);
-    }
-
-    @Override
-    protected ItemJob self() {
-        return this;
     }
 
     /**
@@ -171,25 +128,15 @@ final class ScanningJob extends AbstractJob<ItemJob, ItemJob.Report> implements 
     }
 
     /** A run on other terms must not take this one's place, and skip items that it has not seen. */
-    private String identity(DescribedTable table, Stores stores) {
+    static String identity(String name, String terms, DescribedTable table, Stores stores) {
         TableFacts facts = table.facts();
-        String bucket = stores.of(tableId, null, table.options()).stream()
+        String bucket = stores.of(table.id(), null, table.options()).stream()
                 .filter(store -> !store.isTable())
                 .map(PartStore::location)
                 .findFirst()
                 .orElse(null);
         int hash = Objects.hash(
                 terms, facts.account(), facts.region(), bucket, table.options().partsTable());
-        return name + (dryRun ? "-dry-" : "-") + Integer.toHexString(hash);
-    }
-
-    private void add(Result result, Totals tally) {
-        tally.affected += result.affected() ? 1 : 0;
-        for (Problem problem : result.problems()) {
-            if (tally.problemCount++ < MAX_PROBLEMS) {
-                tally.problems.add(problem);
-            }
-            listener.accept(problem);
-        }
+        return name + "-" + Integer.toHexString(hash);
     }
 }

@@ -1,5 +1,7 @@
 package dev.outsize.internal.maintenance;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.outsize.ConfigurationException;
 import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.job.StoreCheck;
@@ -10,9 +12,11 @@ import dev.outsize.internal.table.Rules;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.transport.TableNames;
 import dev.outsize.maintenance.AnalysisJob;
+import dev.outsize.maintenance.Existing;
 import dev.outsize.maintenance.Gzip;
 import dev.outsize.maintenance.Inspection;
 import dev.outsize.maintenance.ItemJob;
+import dev.outsize.maintenance.ItemSource;
 import dev.outsize.maintenance.Maintenance;
 import dev.outsize.maintenance.Receipt;
 import java.io.IOException;
@@ -95,6 +99,23 @@ public record TableMaintenance(Engine engine, String tableId) implements Mainten
     }
 
     @Override
+    public ItemSource items() {
+        return new TableSource(engine, tableId);
+    }
+
+    @Override
+    public ItemJob importFrom(ItemSource source, Existing existing) {
+        requireNonNull(existing, "existing");
+        if (!(source instanceof Source own)) {
+            throw new ConfigurationException("The source is not one of Outsize's. Use Maintenance.items or ItemFiles.");
+        }
+        return new Transfer(
+                engine.settings(),
+                own,
+                (pace, dryRun) -> new TableSink(engine, tableId, pace.meter(), existing, dryRun));
+    }
+
+    @Override
     public Receipt eraseItem(Map<String, AttributeValue> key) {
         return erase(eraser -> eraser.item(key));
     }
@@ -129,21 +150,24 @@ public record TableMaintenance(Engine engine, String tableId) implements Mainten
     /**
      * The command's export of the table itself. Each sound item is handed over before the job reports a place beyond it.
      *
-     * @param sink may be called by several threads at once
      */
     public ItemJob export(Consumer<Map<String, AttributeValue>> sink) {
-        return new ScanningJob(
-                "export",
-                "",
-                engine,
-                tableId,
-                (job, row) -> WholeItem.read(job.table(), row, job.stores(), job.stores())
-                        .then(item -> Task.blocking(() -> {
-                            if (item.problems().isEmpty()) {
-                                sink.accept(item.attributes());
-                            }
-                            return new ScanningJob.Result(item.problems().isEmpty(), item.problems());
-                        })));
+        return new Transfer(engine.settings(), new TableSource(engine, tableId), (pace, dryRun) -> new Sink() {
+            @Override
+            public String job() {
+                return "export";
+            }
+
+            @Override
+            public void write(List<WholeItem> items, Tally tally) {
+                for (WholeItem item : items) {
+                    if (!dryRun) {
+                        sink.accept(item.attributes());
+                    }
+                    tally.affected();
+                }
+            }
+        });
     }
 
     /** The command's reader of DynamoDB's own exports, which do not say what the table's keys are called. */

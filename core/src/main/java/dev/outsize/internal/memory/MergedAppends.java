@@ -44,7 +44,10 @@ public final class MergedAppends {
         }
     }
 
-    /** @param write writes any appends of this one's shape together */
+    /**
+     * Writes the append, alone or with others that are waiting.
+     *
+     * @param write writes any appends of this one's shape together */
     public record Append(List<AttributeValue> elements, List<Long> keys, Function<List<Append>, Task<Unit>> write) {
         public Task<Unit> alone() {
             return Task.defer(() -> write.apply(List.of(this))).recover(Repeated.class, repeated -> Task.unit());

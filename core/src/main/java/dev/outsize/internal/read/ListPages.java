@@ -54,7 +54,9 @@ public record ListPages<E>(StoredList list, String name, Function<List<Attribute
     /** Negative if a cap has passed the cursor. */
     private long indexOf(Cursor cursor) {
         Ledger ledger = list.ledger();
-        long index = cursor.position() - (ledger == null || cursor.epoch().isEmpty() ? 0 : ledger.dropped());
+        // A cursor of a list that was empty stands before all that has been added, whatever the numbering.
+        boolean numbered = cursor.epoch().isPresent() || (cursor.position() == 0 && cursor.after() == 0);
+        long index = cursor.position() - (ledger != null && numbered ? ledger.dropped() : 0);
         if (index > list.size()
                 || (cursor.epoch().isPresent()
                         && (ledger == null || ledger.epoch() != cursor.epoch().getAsLong()))) {

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -72,6 +73,14 @@ public final class Catalog {
             // equals.
             return !known.keys().isEmpty() && all.equals(known) ? known : checked(name, all);
         });
+    }
+
+    /** A catalog that knows what this one does of the table, and has other rules for it. */
+    Catalog withRules(String id, Rules rules) {
+        Catalog other = new Catalog(settings, options(id), Map.of());
+        other.rulesByName.put(TableNames.nameOf(id), checked(TableNames.nameOf(id), rules));
+        Optional.ofNullable(describedById.get(id)).ifPresent(known -> other.describedById.put(id, known));
+        return other;
     }
 
     public Rules rules(String id) {

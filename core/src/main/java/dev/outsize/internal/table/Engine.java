@@ -18,6 +18,19 @@ public record Engine(
         Turns turns,
         MergedAppends appends,
         HeapBudget heap) {
+    /** The same client for a job's writes to one table, by other rules, and storing every part anew. */
+    public Engine writingAfresh(String tableId, Rules rules) {
+        return new Engine(
+                dynamo,
+                settings.withoutReuse(),
+                catalog.withRules(tableId, rules),
+                cache,
+                memory,
+                turns,
+                appends,
+                heap);
+    }
+
     /** Runs a step at once, and counts the bytes that it holds against the memory for further reads. */
     public void countingAsRead(long bytes, Runnable step) {
         settings.runner()

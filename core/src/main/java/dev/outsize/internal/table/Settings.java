@@ -51,6 +51,27 @@ public record Settings(
         return (long) MAXIMA_PER_READ * maxItemSize;
     }
 
+    /** The same, for writes that must store every part anew. */
+    public Settings withoutReuse() {
+        return new Settings(
+                bucket,
+                codec,
+                maxItemSize,
+                lease,
+                Duration.ZERO,
+                readOnly,
+                unreadableItemHandler,
+                metricPublishers,
+                alarmListener,
+                rowAlarm,
+                itemAlarm,
+                concurrency,
+                runner,
+                clock,
+                random,
+                checked);
+    }
+
     /** A fresh id, whose lease is a second longer for each MB of blobs that its commit waits for. */
     public PartId newPartId(long blobBytes) {
         return PartId.create(clock.instant().plus(lease).plusSeconds(blobBytes >> 20), random);

@@ -2,10 +2,12 @@ package dev.outsize.internal.table;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,6 +22,7 @@ import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 
 /**
  * What {@code DescribeTable} says that bears on packing.
+ * @param rows DynamoDB's estimate, which may be six hours old
  *
  * @param homes its own and its replicas'
  * @param indexes its secondary indexes, with their keys
@@ -36,7 +39,9 @@ public record TableFacts(
         Set<String> indexed,
         Map<String, List<String>> copyingIndexes,
         Map<String, Set<String>> narrowIndexes,
-        boolean hasLocalIndex) {
+        boolean hasLocalIndex,
+        long rows,
+        @Nullable Instant created) {
 
     public static TableFacts of(TableDescription table) {
         Map<String, ScalarAttributeType> types = new HashMap<>();
@@ -86,7 +91,9 @@ public record TableFacts(
                                         .map(KeySchemaElement::attributeName)
                                         .toList())),
                 Map.copyOf(narrow),
-                !table.localSecondaryIndexes().isEmpty());
+                !table.localSecondaryIndexes().isEmpty(),
+                Objects.requireNonNullElse(table.itemCount(), 0L),
+                table.creationDateTime());
     }
 
     /** The value of a field of an SDK object, or its elements if it is a list. Empty if this SDK has no such field. */

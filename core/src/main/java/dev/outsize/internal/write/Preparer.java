@@ -240,6 +240,9 @@ record Preparer(Exchange exchange, ValueWriter writer, WriteExpressions write) i
                                                 named.apply(list.getKey()),
                                                 list.getValue().value(),
                                                 evaluation == null
+                                                                || !evaluation
+                                                                        .results()
+                                                                        .containsKey(list.getKey())
                                                         ? null
                                                         : evaluation.sparse().get(list.getKey()),
                                                 list.getValue().change()))),

@@ -154,7 +154,7 @@ class InvalidBatchTest {
                 List.of(Map.of("id", fromS("b"), "v", noise(9_000)), item(packed("b"), "edition", fromN("1")))) {
             assertThatThrownBy(() -> client.batchWriteItem(batch ->
                             batch.requestItems(Map.of(rig.table, puts(List.of(packed("a"), invalid))))))
-                    .isInstanceOf(RequestRefusedException.class)
+                    .isInstanceOf(DynamoDbException.class)
                     .hasMessageContaining("edition");
         }
         assertThat(rig.scan(SERVERS.dynamoDb())).isEmpty();

@@ -1,11 +1,10 @@
-package dev.outsize.cli.export;
+package dev.outsize.transfer.internal;
 
 import com.google.gson.JsonParseException;
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import dev.outsize.RequestRefusedException;
-import dev.outsize.cli.output.Failure;
 import dev.outsize.internal.format.Invalid;
 import dev.outsize.internal.format.Numbers;
 import java.io.IOException;
@@ -24,7 +23,7 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  * One line of a data file in DynamoDB's export. That of a full export has the section {@code Item}. That of an incremental one
  * has {@code Metadata} and {@code Keys}, and may have {@code NewImage} and {@code OldImage}.
  */
-record ExportRecord(Map<String, Map<String, AttributeValue>> sections) {
+public record ExportRecord(Map<String, Map<String, AttributeValue>> sections) {
     static final String ITEM = "Item";
     static final String KEYS = "Keys";
     static final String OLD_IMAGE = "OldImage";
@@ -52,12 +51,44 @@ record ExportRecord(Map<String, Map<String, AttributeValue>> sections) {
             }
             return record;
         } catch (IOException | IllegalStateException | IllegalArgumentException | RequestRefusedException | Invalid e) {
-            throw new JsonParseException(
-                    Failure.messageOf(e)
-                            .replaceFirst(" at line 1 .*", "")
-                            .replaceFirst("^Use JsonReader.*", "It is not valid JSON"),
-                    e);
+            throw explained(e);
         }
+    }
+
+    /** Reads a line of plain JSON, in which a binary is a string and a set is a list. */
+    static Map<String, AttributeValue> parsePlain(String line) {
+        try {
+            JsonReader json = new JsonReader(new StringReader(line));
+            json.setStrictness(Strictness.STRICT);
+            Map<String, AttributeValue> item = object(json, ExportRecord::plain);
+            if (json.peek() != JsonToken.END_DOCUMENT) {
+                throw new JsonParseException("It is not one object");
+            }
+            return item;
+        } catch (IOException | IllegalStateException | Invalid e) {
+            throw explained(e);
+        }
+    }
+
+    private static AttributeValue plain(JsonReader json) throws IOException {
+        return switch (json.peek()) {
+            case BEGIN_OBJECT -> AttributeValue.fromM(object(json, ExportRecord::plain));
+            case BEGIN_ARRAY -> AttributeValue.fromL(array(json, ExportRecord::plain));
+            case NUMBER -> AttributeValue.fromN(number(json));
+            case BOOLEAN -> AttributeValue.fromBool(json.nextBoolean());
+            case NULL -> {
+                json.nextNull();
+                yield AttributeValue.fromNul(true);
+            }
+            default -> AttributeValue.fromS(json.nextString());
+        };
+    }
+
+    private static JsonParseException explained(Exception failure) {
+        String message = failure instanceof Invalid invalid ? invalid.problem() : String.valueOf(failure.getMessage());
+        return new JsonParseException(
+                message.replaceFirst("(?s) at line 1 .*", "").replaceFirst("^Use JsonReader.*", "It is not valid JSON"),
+                failure);
     }
 
     /** The names of the sections that are whole rows. */

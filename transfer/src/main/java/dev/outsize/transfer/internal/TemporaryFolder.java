@@ -1,27 +1,31 @@
-package dev.outsize.cli.export;
+package dev.outsize.transfer.internal;
 
-import dev.outsize.cli.output.Failure;
+import dev.outsize.ConfigurationException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A temporary folder that only this user can read. It goes when the command ends, also by Ctrl-C. */
-final class TemporaryFolder implements Closeable {
+public final class TemporaryFolder implements Closeable {
     private final Path folder;
     private final List<Path> files = new ArrayList<>();
 
-    TemporaryFolder(Path parent) throws IOException {
+    /** The parent is the system's if it is null. */
+    public TemporaryFolder(@Nullable Path given) throws IOException {
+        Path parent = given != null ? given : Path.of(System.getProperty("java.io.tmpdir"));
         if (!Files.isDirectory(parent)) {
-            throw Failure.usage("The folder " + parent + " does not exist. Create it, or give another --temp-dir.");
+            throw new ConfigurationException(
+                    "The folder " + parent + " does not exist. Create it, or give another --temp-dir.");
         }
         folder = Files.createTempDirectory(parent, "outsize-export-");
         folder.toFile().deleteOnExit();
     }
 
-    Path file(String name) {
+    public Path file(String name) {
         Path file = folder.resolve(name);
         if (!files.contains(file)) {
             files.add(file);

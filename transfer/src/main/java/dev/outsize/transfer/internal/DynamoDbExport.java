@@ -1,4 +1,4 @@
-package dev.outsize.cli.export;
+package dev.outsize.transfer.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,17 +6,13 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
-import dev.outsize.cli.output.ExitCode;
-import dev.outsize.cli.output.Failure;
-import dev.outsize.cli.output.Json;
-import dev.outsize.cli.output.TextReport;
+import dev.outsize.ConfigurationException;
+import dev.outsize.OutsizeException;
+import dev.outsize.internal.format.Printable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.OutputStream;
-import java.io.Reader;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
@@ -26,17 +22,18 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.zip.GZIPInputStream;
+import java.util.stream.Collectors;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
 /** One of DynamoDB's exports to S3. It gives the lines of the data files, once their checksums have held. */
-final class DynamoDbExport {
+public final class DynamoDbExport {
     private static final String FILES = "manifest-files.json";
     private static final int MAX_SUMMARY_BYTES = 1 << 20;
     /** Two images of 400 KB, in the most wasteful JSON, are well below this. */
@@ -53,18 +50,18 @@ final class DynamoDbExport {
 
     private record DataFile(String name, String md5, long records) {}
 
-    final String table;
+    public final String table;
     final boolean incremental;
     private final ExportFolder folder;
     private final List<DataFile> files = new ArrayList<>();
 
-    DynamoDbExport(ExportFolder folder) throws IOException {
+    public DynamoDbExport(ExportFolder folder) throws IOException {
         this.folder = folder;
         String where = folder.describe(ExportFolder.SUMMARY);
         String summaryMd5 = recordedMd5("manifest-summary.md5");
         Path file = folder.fetch(ExportFolder.SUMMARY)
                 .orElseThrow(
-                        () -> Failure.usage(
+                        () -> new ConfigurationException(
                                 "There is no " + where
                                         + ". Give the folder of a finished export, such as s3://bucket/prefix/AWSDynamoDB/01234567890123-a1b2c3d4."));
         requireMd5(file, summaryMd5, where);
@@ -74,14 +71,19 @@ final class DynamoDbExport {
         JsonObject summary = object(new String(Files.readAllBytes(file), UTF_8), where);
         String format = text(summary, "outputFormat", where);
         if (!format.equals("DYNAMODB_JSON")) {
-            throw Failure.usage(
-                    "The export in " + folder.location() + " is in the format " + Json.quote(format)
+            throw new ConfigurationException(
+                    "The export in " + folder.location() + " is in the format " + Printable.quote(format)
                             + ", and only DynamoDB's JSON can be read. Export the table again with --export-format DYNAMODB_JSON.");
         }
         table = match(TABLE_ARN, summary, "tableArn", where).group(1);
         incremental =
                 summary.has("exportType") && text(summary, "exportType", where).equals("INCREMENTAL_EXPORT");
         listFiles(count(summary, where));
+    }
+
+    /** Differs for any other export. */
+    String identity() {
+        return files.stream().map(DataFile::md5).collect(Collectors.joining());
     }
 
     void forEachLine(Lines lines) throws IOException {
@@ -91,9 +93,7 @@ final class DynamoDbExport {
             // An empty partition may give a file of no bytes, which is not gzip.
             long found = read(file, Files.size(file) > 0, where, lines);
             if (found != data.records()) {
-                throw damaged(
-                        where,
-                        "has " + TextReport.count(found, "record") + ", and the manifest says " + data.records());
+                throw damaged(where, "has " + records(found) + ", and the manifest says " + data.records());
             }
         }
     }
@@ -112,9 +112,7 @@ final class DynamoDbExport {
         });
         long listed = files.stream().mapToLong(DataFile::records).sum();
         if (listed != records) {
-            throw damaged(
-                    folder.describe(FILES),
-                    "lists " + TextReport.count(listed, "record") + ", and the summary says " + records);
+            throw damaged(folder.describe(FILES), "lists " + records(listed) + ", and the summary says " + records);
         }
     }
 
@@ -155,24 +153,24 @@ final class DynamoDbExport {
     /** Hands over the lines that are not blank, and counts them. */
     private static long read(Path file, boolean gzip, String where, Lines lines) throws IOException {
         try (InputStream raw = Files.newInputStream(file);
-                Reader in = new InputStreamReader(gzip ? new GZIPInputStream(raw, 1 << 16) : raw, UTF_8.newDecoder())) {
-            LineReader reader =
-                    new LineReader(in, MAX_LINE, () -> damaged(where, "has a line of over 16 million characters"));
+                LineReader reader = new LineReader(raw, gzip, MAX_LINE)) {
             long count = 0;
-            long number = 0;
-            for (String line = reader.next(); line != null; line = reader.next()) {
-                long at = ++number;
-                if (!line.isBlank()) {
-                    count++;
-                    lines.accept(line, () -> where + ", line " + at + ",");
+            for (LineReader.Line line = reader.next(); line != null; line = reader.next()) {
+                long at = line.number();
+                if (line.fault() != null) {
+                    throw damaged(where, "has a line that " + line.fault());
                 }
+                count++;
+                lines.accept(line.text(), () -> where + ", line " + at + ",");
             }
             return count;
         } catch (ZipException | EOFException e) {
             throw damaged(where, "is not a whole gzip file");
-        } catch (CharacterCodingException e) {
-            throw damaged(where, "is not in UTF-8");
         }
+    }
+
+    private static String records(long count) {
+        return String.format(Locale.ROOT, "%,d record%s", count, count == 1 ? "" : "s");
     }
 
     private static JsonObject object(String text, String where) {
@@ -203,9 +201,8 @@ final class DynamoDbExport {
         return match;
     }
 
-    private static Failure damaged(String where, String problem) {
-        return new Failure(
-                ExitCode.FAILURE,
+    private static OutsizeException damaged(String where, String problem) {
+        return new OutsizeException(
                 where + " " + problem + ". Copy the whole export again, unchanged, or make a new one.");
     }
 }

@@ -1,16 +1,15 @@
-package dev.outsize.cli.export;
+package dev.outsize.transfer.internal;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 
 /** The folder that holds an export's manifests, on disk or in S3. */
-record ExportFolder(String location, ExportBuckets buckets, TemporaryFolder scratch) {
+public record ExportFolder(String location, ExportBuckets buckets, TemporaryFolder scratch) {
     static final String SUMMARY = "manifest-summary.json";
 
-    ExportFolder {
+    public ExportFolder {
         // DynamoDB's own description of an export names the summary, so that is accepted too.
         if (location.equals(SUMMARY) || location.endsWith("/" + SUMMARY) || location.endsWith("\\" + SUMMARY)) {
             location = location.equals(SUMMARY) ? "." : location.substring(0, location.length() - SUMMARY.length() - 1);
@@ -31,20 +30,7 @@ record ExportFolder(String location, ExportBuckets buckets, TemporaryFolder scra
         String key = name.startsWith("../")
                 ? folder.key().substring(0, folder.key().lastIndexOf('/') + 1) + name.substring("../".length())
                 : folder.key() + "/" + name;
-        Path copy = scratch.file("download");
-        Files.deleteIfExists(copy);
-        try {
-            buckets.client()
-                    .get()
-                    .getObject(
-                            get -> get.bucket(folder.bucket())
-                                    .expectedBucketOwner(buckets.owner())
-                                    .key(key),
-                            copy);
-            return Optional.of(copy);
-        } catch (NoSuchKeyException absent) {
-            return Optional.empty();
-        }
+        return new Folder.InS3(folder.bucket(), "", buckets).fetch(key, scratch.file("download"));
     }
 
     String describe(String name) {

@@ -1,9 +1,10 @@
-package dev.outsize.cli.export;
+package dev.outsize.transfer.internal;
 
 import com.google.gson.JsonParseException;
-import dev.outsize.cli.output.Failure;
+import dev.outsize.ConfigurationException;
 import dev.outsize.internal.format.PartRow;
 import dev.outsize.internal.maintenance.ExportedRows;
+import dev.outsize.internal.maintenance.Tally;
 import dev.outsize.internal.maintenance.WholeItem;
 import dev.outsize.maintenance.ItemJob;
 import java.io.BufferedReader;
@@ -24,32 +25,26 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  * Turns DynamoDB's export into whole items, in two passes. The first reads each file once, and puts part rows and items in
  * separate temporary files. The second unpacks the items. So nothing is written until every file has proved sound.
  */
-final class ExportConversion {
-    private static final int MAX_PROBLEMS = 1_000;
-    /** The records that are read side by side, as in a scan. */
-    private static final int STEP = 4;
-    /** Records are read side by side only while they take no more than this together. */
-    private static final long STEP_BYTES = 16 << 20;
+public final class ExportConversion {
+    /** The most records that are read side by side. */
+    private static final int STEP = 32;
 
     private final DynamoDbExport export;
     private final ExportedRows rows;
     private final boolean withOldImages;
-    private final Consumer<ItemJob.Problem> listener;
-    private final List<ItemJob.Problem> problems = new ArrayList<>();
-    private long problemCount;
+    private final Tally tally;
     private long items;
-    private long written;
 
-    ExportConversion(
+    public ExportConversion(
             DynamoDbExport export, ExportedRows rows, boolean withOldImages, Consumer<ItemJob.Problem> listener) {
         this.export = export;
         this.rows = rows;
         this.withOldImages = withOldImages;
-        this.listener = listener;
+        this.tally = new Tally(listener);
     }
 
-    /** @param others exports that only supply part rows */
-    ItemJob.Report run(List<DynamoDbExport> others, Path spill, ItemLines output) throws IOException {
+    /** The first pass. The other exports only supply part rows. */
+    void sort(List<DynamoDbExport> others, Path spill) throws IOException {
         for (DynamoDbExport other : others) {
             other.forEachLine((line, where) -> offer(line, where, other));
         }
@@ -60,6 +55,10 @@ final class ExportConversion {
                 }
             });
         }
+    }
+
+    public ItemJob.Report run(List<DynamoDbExport> others, Path spill, ItemLines output) throws IOException {
+        sort(others, spill);
         try (BufferedReader kept = Files.newBufferedReader(spill)) {
             List<ExportRecord> step = new ArrayList<>();
             long bytes = 0;
@@ -72,9 +71,9 @@ final class ExportConversion {
                 }
                 long size = record.images().stream()
                         .map(record::section)
-                        .mapToLong(ExportedRows::unpackedSize)
+                        .mapToLong(WholeItem::unpackedSize)
                         .sum();
-                if (step.size() == STEP || bytes + size > STEP_BYTES) {
+                if (step.size() == STEP || bytes + size > WholeItem.STEP_BYTES) {
                     write(step, output);
                     step.clear();
                     bytes = 0;
@@ -84,7 +83,7 @@ final class ExportConversion {
             }
             write(step, output);
         }
-        return new ItemJob.Report(items, written, problemCount, problems, 0, List.of(), rows.units(), Optional.empty());
+        return tally.report(items, 0, List.of(), rows.units(), Optional.empty());
     }
 
     /** Keeps the line's part rows, and says whether it is about an item that is to be written. */
@@ -93,7 +92,7 @@ final class ExportConversion {
         try {
             record = ExportRecord.parse(line, source.incremental);
         } catch (JsonParseException e) {
-            add(new ItemJob.Problem(
+            tally.problem(new ItemJob.Problem(
                     Map.of(),
                     Optional.empty(),
                     "BAD_RECORD",
@@ -110,7 +109,7 @@ final class ExportConversion {
         }
         Map<String, AttributeValue> keys = record.section(ExportRecord.KEYS);
         if (!rows.keyOf(keys).keySet().equals(keys.keySet())) {
-            throw Failure.usage("The export's keys are " + keys.keySet()
+            throw new ConfigurationException("The export's keys are " + keys.keySet()
                     + ". Give them as --partition-key-name and --sort-key-name.");
         }
         return !rows.isReserved(keys)
@@ -125,14 +124,14 @@ final class ExportConversion {
                 .iterator();
         for (ExportRecord record : step) {
             items++;
-            long problemsBefore = problemCount;
+            long problemsBefore = tally.problemCount();
             for (String image : record.images()) {
                 WholeItem item = read.next();
                 record.sections().put(image, item.attributes());
-                item.problems().forEach(problem -> add(withRemedy(problem, image)));
+                item.problems().forEach(problem -> tally.problem(withRemedy(problem, image)));
             }
-            if (problemCount == problemsBefore) {
-                written++;
+            if (tally.problemCount() == problemsBefore) {
+                tally.affected();
                 if (export.incremental) {
                     output.change(record.sections());
                 } else {
@@ -151,12 +150,5 @@ final class ExportConversion {
             message += " This is the old image, which --new-images-only leaves out.";
         }
         return new ItemJob.Problem(problem.key(), problem.attribute(), problem.cause(), message);
-    }
-
-    private void add(ItemJob.Problem problem) {
-        if (problemCount++ < MAX_PROBLEMS) {
-            problems.add(problem);
-        }
-        listener.accept(problem);
     }
 }

@@ -1,4 +1,4 @@
-package dev.outsize.cli.export;
+package dev.outsize.transfer.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -24,11 +24,11 @@ import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /** Writes items as JSON Lines. No line is ever held in memory whole. */
-final class ItemLines {
+public final class ItemLines {
     /** A multiple of three, so that the Base64 of the pieces is that of the whole. */
     private static final int BASE64_PIECE = 3 << 14;
 
-    enum Format {
+    public enum Format {
         PLAIN,
         DYNAMODB
     }
@@ -42,13 +42,13 @@ final class ItemLines {
     private final boolean gzip;
     private @Nullable Writer text;
 
-    ItemLines(OutputStream target, Format format, boolean gzip) {
+    public ItemLines(OutputStream target, Format format, boolean gzip) {
         this.target = target;
         this.format = format;
         this.gzip = gzip;
     }
 
-    synchronized void item(Map<String, AttributeValue> item) {
+    public void item(Map<String, AttributeValue> item) {
         line(line -> {
             if (format == Format.PLAIN) {
                 line.map(item);
@@ -58,8 +58,8 @@ final class ItemLines {
         });
     }
 
-    /** Writes a record of an incremental export, whose sections keep DynamoDB's names. */
-    synchronized void change(Map<String, Map<String, AttributeValue>> sections) {
+    /** Writes a record of an incremental export, whose sections keep DynamoDB's names, or of a backup. */
+    void change(Map<String, Map<String, AttributeValue>> sections) {
         line(line -> line.object(sections, line::map));
     }
 
@@ -67,7 +67,7 @@ final class ItemLines {
      * Makes all that was written so far a valid file. With gzip this ends a member, and the next line starts another. Only
      * this writes gzip's trailer, so the stream of a failed run does not pass for a whole one.
      */
-    synchronized void finish() throws IOException {
+    public void finish() throws IOException {
         text().close();
         text = null;
     }

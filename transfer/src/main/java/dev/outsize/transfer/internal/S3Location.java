@@ -1,7 +1,7 @@
-package dev.outsize.cli.export;
+package dev.outsize.transfer.internal;
 
-import dev.outsize.cli.output.Failure;
-import dev.outsize.cli.output.Json;
+import dev.outsize.ConfigurationException;
+import dev.outsize.internal.format.Printable;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,7 +16,8 @@ public record S3Location(String bucket, String key) {
         if (match.matches()) {
             return Optional.of(new S3Location(match.group(1), match.group(2)));
         } else if (text.contains("://")) {
-            throw Failure.usage(Json.quote(text) + " is neither a local path nor of the form s3://bucket/key.");
+            throw new ConfigurationException(
+                    Printable.quote(text) + " is neither a local path nor of the form s3://bucket/key.");
         }
         return Optional.empty();
     }
