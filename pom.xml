@@ -25,6 +25,8 @@
     <module>transfer</module>
     <module>gateway</module>
     <module>lambda</module>
+    <module>spring-boot-starter</module>
+    <module>spring-boot-4-tests</module>
     <module>integration-tests</module>
     <module>cli</module>
     <module>examples</module>
@@ -88,6 +90,11 @@
       <dependency>
         <groupId>dev.outsize</groupId>
         <artifactId>outsize-transfer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.outsize</groupId>
+        <artifactId>outsize-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -23,6 +23,31 @@
   <dependencies>
     <dependency>
       <groupId>dev.outsize</groupId>
+      <artifactId>outsize-examples</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j</artifactId>
+      <version>1.24.0</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.outsize</groupId>
+      <artifactId>outsize-spring-boot-starter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-model</artifactId>
+      <version>1.1.8</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.outsize</groupId>
       <artifactId>outsize-transfer</artifactId>
     </dependency>
     <dependency>

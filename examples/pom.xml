@@ -37,7 +37,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.outsize</groupId>
-      <artifactId>outsize-s3-offload</artifactId>
+      <artifactId>outsize-spring-boot-starter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j</artifactId>
+      <version>1.24.0</version>
     </dependency>
     <dependency>
       <groupId>dev.outsize</groupId>

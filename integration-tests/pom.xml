@@ -259,7 +259,7 @@
           <forkCount>2</forkCount>
           <systemPropertyVariables>
             <java.util.logging.config.file>${project.build.testOutputDirectory}/logging.properties</java.util.logging.config.file>
-            <outsize.localRepository>${settings.localRepository}</outsize.localRepository>
+            <maven.localRepository>${settings.localRepository}</maven.localRepository>
             <aws.java.v1.disableDeprecationAnnouncement>true</aws.java.v1.disableDeprecationAnnouncement>
           </systemPropertyVariables>
         </configuration>

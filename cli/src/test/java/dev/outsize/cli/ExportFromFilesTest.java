@@ -266,7 +266,7 @@ class ExportFromFilesTest {
         assertThat(outsize(products.from(write(Stream.of("x".repeat(17 << 20)))))
                         .exits(3)
                         .err())
-                .contains("has a line of over");
+                .contains("has a line that is over");
     }
 
     @ParameterizedTest

@@ -1,6 +1,7 @@
 package dev.outsize.gateway;
 
 import dev.outsize.OutsizeMetric;
+import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 import software.amazon.awssdk.core.metrics.CoreMetric;
@@ -15,6 +16,8 @@ final class Prometheus implements MetricPublisher {
 
     /** Callers choose the tables' names, so further sets of labels are counted together. */
     private static final int MAX_SERIES = 1_000;
+
+    private static final String GAUGE = nameOf(OutsizeMetric.CLEANUP_LAST_SUCCESS);
 
     /** By name, and then by labels. */
     private final Map<String, Map<String, Series>> metrics = new TreeMap<>();
@@ -37,7 +40,14 @@ final class Prometheus implements MetricPublisher {
         String labels = label("operation", first(call, CoreMetric.OPERATION_NAME)) + ","
                 + label("table", first(call, OutsizeMetric.TABLE_NAME));
         for (MetricRecord<?> each : call) {
-            if (each.value() instanceof Number number) {
+            if (each.value() instanceof Duration time) {
+                observe(
+                        nameOf(each.metric()) + "_seconds",
+                        each.metric().equals(OutsizeMetric.DURATION)
+                                ? labels + "," + label("outcome", first(call, OutsizeMetric.OUTCOME))
+                                : labels,
+                        time.toNanos() / 1e9);
+            } else if (each.value() instanceof Number number) {
                 observe(nameOf(each.metric()), labels, number.doubleValue());
             }
         }
@@ -71,7 +81,7 @@ final class Prometheus implements MetricPublisher {
                 all.size() < MAX_SERIES || all.containsKey(labels) ? labels : label("operation", "other"),
                 first -> new Series());
         series.count++;
-        series.sum += value;
+        series.sum = name.equals(GAUGE) ? value : series.sum + value;
         for (int i = 0; i < SECONDS.length; i++) {
             series.buckets[i] += value <= SECONDS[i] ? 1 : 0;
         }
@@ -80,6 +90,11 @@ final class Prometheus implements MetricPublisher {
     synchronized String text() {
         StringBuilder text = new StringBuilder();
         metrics.forEach((name, all) -> {
+            if (name.equals(GAUGE)) {
+                text.append("# TYPE " + name + " gauge\n");
+                all.forEach((labels, series) -> text.append(name + "{" + labels + "} " + (long) series.sum + "\n"));
+                return;
+            }
             boolean histogram = name.endsWith("_seconds");
             text.append("# TYPE " + name + (histogram ? " histogram\n" : " summary\n"));
             all.forEach((labels, series) -> {

@@ -28,6 +28,7 @@ public final class IncrementalBenchmark {
         ROWS,
         OBJECTS,
         EDITS,
+        FRAMEWORKS,
         CHATS
     }
 
@@ -53,6 +54,7 @@ public final class IncrementalBenchmark {
                     case ROWS -> appends.measure(Rule.split().incremental(), false);
                     case OBJECTS -> appends.measure(Rule.offloaded().incremental(), true);
                     case CHATS -> new Chats(stores, bill, messages, targets).measure();
+                    case FRAMEWORKS -> new Frameworks(servers, dynamoDb, bill, messages, targets).measure();
                     case EDITS -> {
                         appends.measureBaselines();
                         appends.measureSlices();

@@ -20,6 +20,7 @@ public final class LoadBenchmark {
         BY_NAME.put("async-gets", new AsyncGets());
         BY_NAME.put("one-thread-pool", new OneThreadPool());
         BY_NAME.put("scans", new ConcurrentScans());
+        BY_NAME.put("short-pages", new ShortPages());
         BY_NAME.put("cleanup-wide-rows", new CleanupOfWideRows());
         BY_NAME.put("filtered-query", new FilteredQuery());
     }

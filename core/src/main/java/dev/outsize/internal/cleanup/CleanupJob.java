@@ -8,6 +8,7 @@ import dev.outsize.CleanupReport.Retention;
 import dev.outsize.CleanupReport.Retention.Basis;
 import dev.outsize.ConfigurationException;
 import dev.outsize.Place;
+import dev.outsize.internal.exchange.CallMetrics;
 import dev.outsize.internal.job.AbstractJob;
 import dev.outsize.internal.job.Pace;
 import dev.outsize.internal.parts.Stores;
@@ -121,6 +122,13 @@ public final class CleanupJob extends AbstractJob<Cleanup, CleanupReport> implem
 
     @Override
     public CleanupReport run() {
+        return dryRun
+                ? pass()
+                : new CallMetrics(engine.settings().metricPublishers())
+                        .cleanUp(tableId, engine.settings().clock(), this::pass);
+    }
+
+    private CleanupReport pass() {
         Settings settings = engine.settings();
         Pace pace = start(settings);
         Meter meter = pace.meter();

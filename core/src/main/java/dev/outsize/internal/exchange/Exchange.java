@@ -18,6 +18,7 @@ import dev.outsize.internal.table.Settings;
 import dev.outsize.internal.table.Table;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.task.Unit;
+import dev.outsize.internal.task.Waits;
 import dev.outsize.internal.transport.Dynamo;
 import dev.outsize.internal.transport.Meter;
 import dev.outsize.internal.transport.Refusals;
@@ -91,35 +92,38 @@ public final class Exchange {
         return new Exchange(engine, forParts, new Meter(), metrics, lent);
     }
 
-    /** Carries out a request, and publishes its metrics if it succeeds. */
+    /** Carries out a request, and publishes its metrics. */
     @SuppressWarnings("unchecked") // A task only gives its result, so any task is a task of Object.
     public static <Q extends DynamoDbRequest> Task<Object> run(
             Engine engine, Q request, BiFunction<Exchange, Q, ? extends Task<?>> operation) {
         Exchange exchange = new Exchange(engine, engine.dynamo().onBehalfOf(request), new Meter());
-        Supplier<Task<Object>> start = () -> (Task<Object>) operation.apply(exchange, request);
+        Task<Object> start = Task.defer(() -> (Task<Object>) operation.apply(exchange, request));
         Task<Object> call = exchange.dynamo.timed(
                 WrittenBytes.of(request, ItemSize.LIMIT) <= ItemSize.LIMIT
-                        ? start.get()
-                        : exchange.withMemoryToWrite(request, start));
-        return !exchange.metrics.isOn()
-                ? call
-                : call.map(response -> {
-                    exchange.publishMetrics(request);
-                    return response;
-                });
+                        ? start
+                        : exchange.withMemoryToWrite(request, () -> start));
+        return exchange.metrics.isOn() ? exchange.measured(request, call) : call;
     }
 
     public static String operationOf(DynamoDbRequest request) {
         return OPERATIONS.get(request.getClass());
     }
 
-    private void publishMetrics(DynamoDbRequest request) {
+    private <T> Task<T> measured(DynamoDbRequest request, Task<T> call) {
         String name = operationOf(request);
         boolean metered = WRITES.contains(name)
                 || request.getValueForField("ReturnConsumedCapacity", String.class)
                         .filter(asked -> !asked.equals("NONE"))
                         .isPresent();
-        metrics.publish(name, metered ? meter.units() : null);
+        return Waits.ofTheCall(waits -> call.map(reply -> {
+                    metrics.ended(null);
+                    return reply;
+                })
+                .recover(RuntimeException.class, failure -> {
+                    metrics.ended(failure);
+                    throw failure;
+                })
+                .andFinally(() -> metrics.publish(name, metered ? meter.units() : null, waits.total())));
     }
 
     /** A large write holds its bytes from before it packs anything until it ends, so it holds nothing while it waits. */

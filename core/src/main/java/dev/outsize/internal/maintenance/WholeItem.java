@@ -42,7 +42,8 @@ public record WholeItem(
         String origin,
         List<ItemJob.Problem> problems) {
     /** The most bytes that the items of one step take together, unless it is a single item. */
-    public static final long STEP_BYTES = 16 << 20;
+    public static final long STEP_BYTES =
+            Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 24);
 
     public static WholeItem bad(String cause, String message) {
         return new WholeItem(

@@ -6,16 +6,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.dynamodb.model.DynamoDbRequest;
 
 /**
  * The queries and scans that a client is in the middle of, which share the memory for pages.
  *
  * <p>A caller keeps its page while it works through it, so a query whose page was cut short still counts until it asks for
- * the next. What is remembered here decides only how long pages are, never what is in them.
+ * the next.  The rows that were cut off are
+ * kept for a short while, so that they are not paid for twice.
  */
 public final class OpenPages {
     private static final long LEAST_SHARE = 1 << 20;
     private static final int MOST_REMEMBERED = 1_024;
+    private static final int MOST_RESTS = 16;
+    private static final long REST_NANOS = TimeUnit.SECONDS.toNanos(10);
     private static final long REMEMBERED_NANOS = TimeUnit.MINUTES.toNanos(5);
 
     private final long bytes;
@@ -23,7 +28,12 @@ public final class OpenPages {
     /** By the hash of the request for the next page, oldest first. */
     private final Map<Integer, ShortPage> shortPages = new LinkedHashMap<>();
 
+    /** By the request that would read them again, oldest first. */
+    private final Map<DynamoDbRequest, Rest> rests = new LinkedHashMap<>();
+
     private int reading;
+
+    private record Rest(Object page, long readNanos) {}
 
     /** A page that Outsize ended early: how many rows DynamoDB looked at for it, and what its values unpack to. */
     public record ShortPage(int scanned, long bytes, long endedNanos) {
@@ -53,6 +63,24 @@ public final class OpenPages {
         shortPages.remove(nextRequestHash);
         shortPages.put(nextRequestHash, new ShortPage(scanned, unpackedBytes, System.nanoTime()));
         forgetOld();
+    }
+
+    /** Keeps the rest of a page that DynamoDB gave at that time. */
+    public synchronized void keepRest(DynamoDbRequest next, Object page, long readNanos) {
+        rests.put(next, new Rest(page, readNanos));
+        if (rests.size() > MOST_RESTS) {
+            rests.remove(rests.keySet().iterator().next());
+        }
+    }
+
+    /** A rest is given once. Null if there is none for exactly this request. */
+    public synchronized @Nullable Object takeRest(DynamoDbRequest request) {
+        if (rests.isEmpty()) {
+            return null;
+        }
+        rests.values().removeIf(rest -> System.nanoTime() - rest.readNanos > REST_NANOS);
+        Rest rest = rests.remove(request);
+        return rest == null ? null : rest.page;
     }
 
     /** The bytes that one page may unpack to now. */

@@ -16,10 +16,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.dynamodb.model.ConsumedCapacity;
+import software.amazon.awssdk.services.dynamodb.model.DynamoDbRequest;
 
 /**
  * Reads one page of a query or scan, with true counts and a cursor, in bounded memory.
@@ -27,6 +28,9 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  * <p>A page that would unpack to more than its share of memory is asked for once more, with a lower limit, so that
  * DynamoDB gives the cursor and counts whatever the index and the filter. The pages after it are asked for with a fitting
  * limit from the start, so that the rest of the overfull page is not paid for each time.
+ *
+ * <p>An eventually consistent read of a table without a filter needs neither. Its cursor is the last item's key, and the rows that
+ * were cut off answer the next request, as they would have been in the stock client's one page.
  */
 final class PageReader<R> {
     private static final int PAGE_BYTES = 1 << 20;
@@ -34,12 +38,22 @@ final class PageReader<R> {
     private final Exchange exchange;
     private final PageRequest given;
     private final PageView view;
-    private final Function<PageRequest, Task<PageReply<R>>> send;
+    private final Caller<R> send;
+
+    /** The caller's request, as DynamoDB is asked it. */
+    interface Caller<R> {
+        Task<PageReply<R>> apply(PageRequest sent);
+
+        /** The request that the caller would send to go on from this key. */
+        DynamoDbRequest from(Map<String, AttributeValue> startKey);
+    }
+
+    private record Rest<R>(PageReply<R> page, Table table, long readNanos) {}
 
     /** The most bytes that this page may unpack to, or zero before that has been decided. */
     private long share;
 
-    PageReader(Exchange exchange, PageRequest given, Table table, Function<PageRequest, Task<PageReply<R>>> send) {
+    PageReader(Exchange exchange, PageRequest given, Table table, Caller<R> send) {
         this.exchange = exchange;
         this.given = given;
         this.view = new PageView(table, given);
@@ -95,6 +109,15 @@ final class PageReader<R> {
     private Task<PageReply<R>> readAfterPrevious() {
         return Task.defer(() -> {
             Optional<OpenPages.ShortPage> previous = exchange.pages.begin(() -> hashOfRequestFrom(given.startKey()));
+            @SuppressWarnings("unchecked") // Equal requests have the same kind of reply.
+            Rest<R> rest = previous.isEmpty() ? null : (Rest<R>) exchange.pages.takeRest(send.from(given.startKey()));
+            if (rest != null) {
+                exchange.meter.add(ConsumedCapacity.builder()
+                        .tableName(rest.table.name())
+                        .capacityUnits(0.0)
+                        .build());
+                return Task.defer(() -> cut(rest)).andFinally(exchange.pages::end);
+            }
             return Task.defer(() -> read(previous.map(page -> page.nextLimit(share()))
                             .filter(limit -> given.limit() == null || limit < given.limit())
                             .orElse(given.limit())))
@@ -163,11 +186,55 @@ final class PageReader<R> {
         });
     }
 
+    /** Answers with as many of the rows as fit, and keeps the others. */
+    private Task<PageReply<R>> cut(Rest<R> rest) {
+        List<Map<String, AttributeValue>> all = rest.page.rows();
+        List<StoredRow> rows = all.stream()
+                .map(row -> new StoredRow(rest.table, row, row, view.projection))
+                .toList();
+        int fitting = Unpacker.fitting(rows, share(), exchange.settings);
+        Map<String, AttributeValue> lastKey =
+                fitting < all.size() ? rest.table.keys().select(all.get(fitting - 1)) : rest.page.lastKey();
+        return Unpacker.unpackPage(exchange, rows.subList(0, fitting), Reading.EVENTUAL)
+                .map(unpacked -> {
+                    if (fitting < all.size()) {
+                        int left = all.size() - fitting;
+                        exchange.pages.endedEarly(
+                                hashOfRequestFrom(lastKey),
+                                fitting,
+                                Unpacker.unpackedBytes(rows.subList(0, fitting), exchange.settings));
+                        exchange.pages.keepRest(
+                                send.from(lastKey),
+                                new Rest<>(
+                                        new PageReply<>(
+                                                rest.page.response(),
+                                                List.copyOf(all.subList(fitting, all.size())),
+                                                left,
+                                                left,
+                                                rest.page.lastKey()),
+                                        rest.table,
+                                        rest.readNanos),
+                                rest.readNanos);
+                    }
+                    List<Map<String, AttributeValue>> items =
+                            unpacked.stream().flatMap(Optional::stream).toList();
+                    return new PageReply<>(rest.page.response(), items, items.size(), fitting, lastKey);
+                });
+    }
+
     private Task<PageReply<R>> unpack(Table table, PageReply<R> page, @Nullable Integer limit) {
         RowFilter.PassedRows candidates = view.rowFilter.candidates(table, page.rows(), view.projection);
         List<StoredRow> rows = candidates.toUnpack();
         int fitting = Unpacker.fitting(rows, share(), exchange.settings);
-        if (fitting < rows.size()) {
+        if (fitting < rows.size() && !given.consistent() && given.index() == null && given.filter() == null) {
+            // A cursor needs the table's real keys.
+            return exchange.catalog
+                    .describedIfPossible(table.id(), exchange.dynamo)
+                    .then(known ->
+                            known instanceof DescribedTable && known.keys().equals(table.keys())
+                                    ? cut(new Rest<>(page, known, System.nanoTime()))
+                                    : read(fitting));
+        } else if (fitting < rows.size()) {
             // A limit counts the rows that a filter drops too, so this one lets no more through than fit.
             return read(fitting);
         }

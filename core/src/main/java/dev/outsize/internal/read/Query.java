@@ -3,9 +3,12 @@ package dev.outsize.internal.read;
 import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.transport.Stacking;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.ConsumedCapacity;
+import software.amazon.awssdk.services.dynamodb.model.DynamoDbRequest;
 import software.amazon.awssdk.services.dynamodb.model.QueryRequest;
 import software.amazon.awssdk.services.dynamodb.model.QueryResponse;
 
@@ -27,7 +30,7 @@ public final class Query {
                 request.exclusiveStartKey(),
                 Boolean.TRUE.equals(request.consistentRead()));
         return exchange.table(request.tableName())
-                .then(table -> new PageReader<>(exchange, given, table, sent -> send(exchange, request, sent))
+                .then(table -> new PageReader<>(exchange, given, table, callerOf(exchange, request))
                         .read()
                         .map(page ->
                                 answer(page, exchange.meter.total(table.name(), request.returnConsumedCapacity()))));
@@ -55,6 +58,20 @@ public final class Query {
 
     private static PageReply<QueryResponse> pageOf(QueryResponse reply) {
         return new PageReply<>(reply, reply.items(), reply.count(), reply.scannedCount(), reply.lastEvaluatedKey());
+    }
+
+    private static PageReader.Caller<QueryResponse> callerOf(Exchange exchange, QueryRequest request) {
+        return new PageReader.Caller<>() {
+            @Override
+            public Task<PageReply<QueryResponse>> apply(PageRequest sent) {
+                return send(exchange, request, sent);
+            }
+
+            @Override
+            public DynamoDbRequest from(Map<String, AttributeValue> startKey) {
+                return request.copy(copy -> copy.exclusiveStartKey(startKey));
+            }
+        };
     }
 
     private static Task<PageReply<QueryResponse>> send(Exchange exchange, QueryRequest request, PageRequest sent) {

@@ -3,6 +3,9 @@ package dev.outsize.internal.read;
 import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.transport.Stacking;
+import java.util.Map;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.dynamodb.model.DynamoDbRequest;
 import software.amazon.awssdk.services.dynamodb.model.ScanRequest;
 import software.amazon.awssdk.services.dynamodb.model.ScanResponse;
 
@@ -24,7 +27,7 @@ public final class Scan {
                 request.exclusiveStartKey(),
                 Boolean.TRUE.equals(request.consistentRead()));
         return exchange.table(request.tableName())
-                .then(table -> new PageReader<>(exchange, given, table, sent -> send(exchange, request, sent))
+                .then(table -> new PageReader<>(exchange, given, table, callerOf(exchange, request))
                         .read()
                         .map(page -> Stacking.signed(page.response().toBuilder())
                                 .items(page.items())
@@ -33,6 +36,20 @@ public final class Scan {
                                 .lastEvaluatedKey(page.lastKey())
                                 .consumedCapacity(exchange.meter.total(table.name(), request.returnConsumedCapacity()))
                                 .build()));
+    }
+
+    private static PageReader.Caller<ScanResponse> callerOf(Exchange exchange, ScanRequest request) {
+        return new PageReader.Caller<>() {
+            @Override
+            public Task<PageReply<ScanResponse>> apply(PageRequest sent) {
+                return send(exchange, request, sent);
+            }
+
+            @Override
+            public DynamoDbRequest from(Map<String, AttributeValue> startKey) {
+                return request.copy(copy -> copy.exclusiveStartKey(startKey));
+            }
+        };
     }
 
     private static Task<PageReply<ScanResponse>> send(Exchange exchange, ScanRequest request, PageRequest sent) {

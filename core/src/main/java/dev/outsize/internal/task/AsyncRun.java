@@ -33,7 +33,7 @@ final class AsyncRun<T> {
      * Where the steps of one call run. The executor may turn a call away until it has begun. From then on a
      * failure could hide that a write has landed, so the steps that the executor refuses go to the spare one.
      */
-    static final class Threads implements Caller {
+    static final class Threads extends Caller {
         private final Executor executor;
         private final Executor spare;
         private volatile boolean begun;

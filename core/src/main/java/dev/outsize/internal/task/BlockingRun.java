@@ -21,7 +21,7 @@ final class BlockingRun {
     private final Executor executor;
     private final AtomicInteger unstarted = new AtomicInteger();
 
-    private static final class BlockingCaller implements Caller {
+    private static final class BlockingCaller extends Caller {
         @Override
         public boolean blocks() {
             return true;

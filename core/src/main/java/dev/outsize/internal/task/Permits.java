@@ -62,8 +62,9 @@ public final class Permits {
     public <T> Task<T> holding(long amount, Task<T> task) {
         return new Task.ForCaller<>(caller -> {
             Ticket ticket = new Ticket(caller, Math.min(amount, capacity));
-            Task<T> inTurn =
-                    takeOrQueue(ticket) ? task : Task.call(() -> ticket.granted).then(granted -> task);
+            Task<T> inTurn = takeOrQueue(ticket)
+                    ? task
+                    : Waits.counted(Task.call(() -> ticket.granted)).then(granted -> task);
             return inTurn.andFinally(() -> giveBack(ticket));
         });
     }

@@ -5,6 +5,7 @@ import dev.outsize.internal.format.Printable;
 import dev.outsize.internal.task.Backoff;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.task.Unit;
+import dev.outsize.internal.task.Waits;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -70,7 +71,8 @@ public final class Batches {
             }
             Partitions.Portion portion = dynamo.partitions().take(table, partitionKey, writes);
             if (portion.now.isEmpty()) {
-                return Task.pause(portion.delay).then(waited -> writeUntilRefused(table, partitionKey, writes));
+                return Waits.counted(Task.pause(portion.delay))
+                        .then(waited -> writeUntilRefused(table, partitionKey, writes));
             }
             return send(table, portion)
                     .then(refused -> refused.entries().isEmpty()
@@ -152,7 +154,7 @@ public final class Batches {
             int next = left.size() < entries.size()
                     ? 0
                     : now == progressSeen ? stalls + 1 : Math.min(stalls + 1, CONTENDED_ATTEMPT);
-            return Backoff.after(next).then(waited -> drain(table, left, next, now, send));
+            return Waits.counted(Backoff.after(next)).then(waited -> drain(table, left, next, now, send));
         });
     }
 

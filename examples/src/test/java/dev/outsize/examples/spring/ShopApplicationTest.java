@@ -64,6 +64,6 @@ class ShopApplicationTest {
                         "--spring.cloud.aws.dynamodb.endpoint=" + servers.dynamoDbEndpoint(),
                         "--spring.cloud.aws.s3.endpoint=" + servers.s3Endpoint(),
                         "--spring.cloud.aws.s3.path-style-access-enabled=true",
-                        "--shop.bucket=" + bucket);
+                        "--outsize.bucket=" + bucket);
     }
 }

@@ -4,17 +4,24 @@ import static dev.outsize.it.Data.item;
 import static dev.outsize.it.Data.noise;
 import static dev.outsize.it.Data.prose;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.outsize.ItemSize;
 import dev.outsize.OutsizeMetric;
 import dev.outsize.Rule;
+import dev.outsize.it.Data;
 import dev.outsize.it.Rig;
+import dev.outsize.testkit.Fault;
+import dev.outsize.testkit.FaultProxy;
 import dev.outsize.testkit.LocalServers;
 import dev.outsize.testkit.LocalServersExtension;
 import dev.outsize.testkit.RequestRecorder;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -26,6 +33,8 @@ import software.amazon.awssdk.services.cloudwatch.CloudWatchAsyncClient;
 import software.amazon.awssdk.services.cloudwatch.model.PutMetricDataRequest;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
+import software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException;
 
 @ExtendWith(LocalServersExtension.class)
 class MetricsTest {
@@ -70,6 +79,51 @@ class MetricsTest {
                 .containsExactlyInAnyOrder(9_500L, 20_000L, 30_000L);
         assertThat(published.get(1).metricValues(OutsizeMetric.CONSUMED_CAPACITY))
                 .isEmpty();
+    }
+
+    @Test
+    void aCallThatWaitsOrFailsIsPublishedToo() throws Exception {
+        List<MetricCollection> calls = new CopyOnWriteArrayList<>();
+        Rig slow = new Rig();
+        try (FaultProxy proxy = FaultProxy.forDynamoDb(Rig.SERVERS);
+                DynamoDbClient sdk = proxy.configure(DynamoDbClient.builder()).build()) {
+            AtomicBoolean first = new AtomicBoolean(true);
+            proxy.inject(request ->
+                    request.is("BatchWriteItem") && first.getAndSet(false) ? Fault.throttle() : Fault.none());
+            DynamoDbClient client = slow.builder()
+                    .dynamoDbClient(sdk)
+                    .table(slow.table, table -> table.rule("v", Rule.split()))
+                    .addMetricPublisher(new MetricPublisher() {
+                        @Override
+                        public void publish(MetricCollection call) {
+                            calls.add(call);
+                        }
+
+                        @Override
+                        public void close() {}
+                    })
+                    .build()
+                    .dynamoDbClient();
+
+            slow.put(client, Data.item("v", Data.noise(9_000)));
+            assertThatThrownBy(() -> client.deleteItem(delete -> delete.tableName(slow.table)
+                            .key(Data.key("a", "1"))
+                            .conditionExpression("attribute_exists(gone)")))
+                    .isInstanceOf(ConditionalCheckFailedException.class);
+            assertThatThrownBy(() -> client.scan(scan -> scan.tableName("absent")))
+                    .isInstanceOf(ResourceNotFoundException.class);
+        }
+
+        assertThat(calls)
+                .flatMap(call -> call.metricValues(OutsizeMetric.OUTCOME))
+                .containsExactly("Success", "ConditionFailed", "Error");
+        assertThat(calls)
+                .flatMap(call -> call.metricValues(OutsizeMetric.FAILURES))
+                .containsExactly(0, 0, 1);
+        assertThat(calls.get(0).metricValues(OutsizeMetric.WAIT).get(0))
+                .isPositive()
+                .isLessThan(calls.get(0).metricValues(OutsizeMetric.DURATION).get(0));
+        assertThat(calls.get(1).metricValues(OutsizeMetric.WAIT)).containsExactly(Duration.ZERO);
     }
 
     @Test

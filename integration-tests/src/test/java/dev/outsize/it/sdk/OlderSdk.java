@@ -35,7 +35,7 @@ import org.junit.platform.launcher.listeners.TestExecutionSummary;
  */
 final class OlderSdk extends URLClassLoader {
     private static final Path REPOSITORY =
-            Path.of(System.getProperty("outsize.localRepository", System.getProperty("user.home") + "/.m2/repository"));
+            Path.of(System.getProperty("maven.localRepository", System.getProperty("user.home") + "/.m2/repository"));
     private static final Pattern LOADED_AGAIN = Pattern.compile("software.amazon.awssdk|^dev\\.outsize\\.");
 
     /** Other projects may have left more HTTP clients in the repository, and the SDK might choose one. */

@@ -1,0 +1,5 @@
+/** A chat memory store for LangChain4j. */
+@NullMarked
+package dev.outsize.examples.langchain4j;
+
+import org.jspecify.annotations.NullMarked;
