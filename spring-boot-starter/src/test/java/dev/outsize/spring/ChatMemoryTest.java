@@ -25,6 +25,8 @@ import org.springframework.ai.chat.messages.ToolResponseMessage;
 import org.springframework.ai.chat.messages.UserMessage;
 import org.springframework.ai.content.Media;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.io.ByteArrayResource;
+import org.springframework.util.MimeType;
 import org.springframework.util.MimeTypeUtils;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
@@ -38,7 +40,7 @@ class ChatMemoryTest {
         List<Media> media = List.of(
                 Media.builder()
                         .mimeType(MimeTypeUtils.IMAGE_PNG)
-                        .data(new byte[] {1, 2})
+                        .data(new ByteArrayResource(new byte[] {1, 2}))
                         .id("m")
                         .name("photo")
                         .build(),
@@ -72,6 +74,7 @@ class ChatMemoryTest {
 
             assertThat(store.findByConversationId("a"))
                     .usingRecursiveComparison()
+                    .withEqualsForType(MimeType::equals, MimeType.class)
                     .isEqualTo(messages);
             assertThat(store.findByConversationId("b").get(0).getMetadata())
                     .containsEntry("other", Map.of("tokens", 3, "of", "USER"));

@@ -92,12 +92,12 @@ public final class CpuBenchmark {
         for (Source source : present(Source.COMPRESSIBLE_2_MB, Source.FILES)) {
             Timings call = Timings.of(folder, CALL, source, Codec.GZIP, Gauge.ELAPSED);
             targets.atLeast(gzip + source.label + ": speed of a whole put", call.speed(WRITE), accelerated ? 1.4 : 1);
-            targets.atLeast(gzip + source.label + ": speed of a whole get", call.speed(READ), accelerated ? 1.1 : 1);
+            targets.atLeast(gzip + source.label + ": speed of a whole get", call.speed(READ), accelerated ? 1.1 : 1.05);
         }
         for (Source source : present(Source.FILES)) {
             Timings call = Timings.of(folder, CALL, source, Codec.GZIP, Gauge.CPU);
             targets.note(gzip + source.label + ": speed of a whole put on one core", call.speed(WRITE));
-            targets.note(gzip + source.label + ": speed of a whole get on one core", call.speed(READ));
+            targets.atLeast(gzip + source.label + ": speed of a whole get on one core", call.speed(READ), 1.05);
         }
     }
 

@@ -36,7 +36,7 @@ import software.amazon.awssdk.services.s3.S3Client;
 public final class TransferBenchmark {
     private static final int ITEMS = 5_000;
     private static final int SEGMENTS = 8;
-    private static final int ROUNDS = 4;
+    private static final int ROUNDS = 8;
 
     private TransferBenchmark() {}
 

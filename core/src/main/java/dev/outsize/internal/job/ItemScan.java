@@ -13,6 +13,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ public final class ItemScan implements Walk<Map<String, AttributeValue>> {
     /** A page of rows can cost 256 units, which a slow job must not use in one burst. */
     private static final int FIRST_PAGE = 8;
 
+    private static final int FIRST_PAGE_AHEAD = 256;
     private static final int LARGEST_PAGE = 4096;
 
     private final String job;
@@ -42,6 +44,7 @@ public final class ItemScan implements Walk<Map<String, AttributeValue>> {
     private long stepLimit = STEP;
     private ToLongFunction<Map<String, AttributeValue>> weight = row -> 1;
     private long scanned;
+    private boolean readsAhead;
 
     /** The shard's rows by DynamoDB's estimate, or zero if the share that is done cannot be told. */
     private long expected;
@@ -62,6 +65,12 @@ public final class ItemScan implements Walk<Map<String, AttributeValue>> {
     public ItemScan inStepsOf(long limit, ToLongFunction<Map<String, AttributeValue>> weight) {
         this.stepLimit = limit;
         this.weight = weight;
+        return this;
+    }
+
+    /** Asks for each page while the one before is worked on, unless the run has a rate or a time to keep to. */
+    public ItemScan readingAhead(boolean wanted) {
+        readsAhead = wanted && pace.isUnlimited();
         return this;
     }
 
@@ -102,13 +111,21 @@ public final class ItemScan implements Walk<Map<String, AttributeValue>> {
 
     @Override
     public Optional<String> run(Predicate<List<Map<String, AttributeValue>>> visitor) {
-        int limit = FIRST_PAGE;
+        int limit = readsAhead ? FIRST_PAGE_AHEAD : FIRST_PAGE;
+        CompletableFuture<ScanResponse> ahead = null;
         while (true) {
             long started = System.nanoTime();
-            ScanResponse page = await(engine.dynamo().scan(request(limit)));
+            CompletableFuture<ScanResponse> asked = ahead;
+            ScanResponse page =
+                    await(asked == null ? engine.dynamo().scan(request(position, limit)) : Task.call(() -> asked));
             pace.meter().add(page.consumedCapacity());
             List<Map<String, AttributeValue>> items = page.items();
             boolean last = page.lastEvaluatedKey().isEmpty();
+            ahead = readsAhead && !last
+                    ? engine.settings()
+                            .runner()
+                            .start(engine.dynamo().scan(request(beyondParts(page.lastEvaluatedKey()), limit)))
+                    : null;
             for (int from = 0; from < items.size(); ) {
                 List<Map<String, AttributeValue>> step = firstStep(items.subList(from, items.size()));
                 from += step.size();
@@ -152,13 +169,13 @@ public final class ItemScan implements Walk<Map<String, AttributeValue>> {
         return !pace.isOutOfTime();
     }
 
-    private ScanRequest request(int limit) {
+    private ScanRequest request(@Nullable ItemKey after, int limit) {
         return pace.shard()
                 .of(ScanRequest.builder())
                 .tableName(table.id())
                 .filterExpression("attribute_not_exists(#kind)")
                 .expressionAttributeNames(Map.of("#kind", PartRow.KIND))
-                .exclusiveStartKey(position == null ? null : table.keys().toMap(position))
+                .exclusiveStartKey(after == null ? null : table.keys().toMap(after))
                 .limit(limit)
                 .consistentRead(consistent)
                 .returnConsumedCapacity(ReturnConsumedCapacity.TOTAL)

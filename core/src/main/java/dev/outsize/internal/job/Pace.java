@@ -90,6 +90,10 @@ public final class Pace {
         });
     }
 
+    boolean isUnlimited() {
+        return budget == null && unitsPerSecond == Double.POSITIVE_INFINITY;
+    }
+
     public boolean isOutOfTime() {
         Duration left = timeLeft();
         return stopped.getAsBoolean() || (left != null && left.toMillis() <= 0);

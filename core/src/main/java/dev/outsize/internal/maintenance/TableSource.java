@@ -29,7 +29,8 @@ public record TableSource(Engine engine, String tableId) implements Source {
         }
         Stores stores = new Stores(engine, pace.meter());
         ItemScan scan = new ItemScan(ScanningJob.identity(job, "", table, stores), engine, table, pace, true)
-                .inStepsOf(WholeItem.STEP_BYTES, WholeItem::unpackedSize);
+                .inStepsOf(WholeItem.STEP_BYTES, WholeItem::unpackedSize)
+                .readingAhead(target != null);
         return new Walk<>() {
             @Override
             public Optional<String> run(Predicate<List<WholeItem>> visitor) {

@@ -48,7 +48,7 @@ record OutsizeProperties(
                     chat.put(joined.substring(CHAT.length()), given);
                 } else if (source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource) {
                     ofVariable(given).ifPresent(own::add);
-                } else {
+                } else if (!joined.startsWith("testkit")) {
                     own.add(given);
                 }
             }

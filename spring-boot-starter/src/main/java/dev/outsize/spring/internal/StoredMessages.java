@@ -8,6 +8,7 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromNul;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 
+import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
@@ -33,6 +35,7 @@ import org.springframework.ai.content.Media;
 import org.springframework.ai.content.MediaContent;
 import org.springframework.ai.util.json.JsonParser;
 import org.springframework.util.MimeType;
+import org.springframework.util.ReflectionUtils;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
@@ -101,8 +104,13 @@ public final class StoredMessages {
         List<Media> media = rows(stored, "media", row -> {
             Media.Builder builder = Media.builder()
                     .mimeType(MimeType.valueOf(row.get(0).s()))
-                    .data(requireNonNull(object(row.get(1))))
                     .name(row.get(3).s());
+            // Spring AI 1 has data(Object), and 2 has a method for each type.
+            Object data = requireNonNull(object(row.get(1)));
+            Method setter = Objects.requireNonNullElseGet(
+                    ReflectionUtils.findMethod(Media.Builder.class, "data", data.getClass()),
+                    () -> ReflectionUtils.findMethod(Media.Builder.class, "data", Object.class));
+            ReflectionUtils.invokeMethod(setter, builder, data);
             return (row.get(2).s() == null ? builder : builder.id(row.get(2).s())).build();
         });
         return switch (MessageType.valueOf(field(stored, "type").s())) {
