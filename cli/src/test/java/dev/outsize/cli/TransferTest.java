@@ -347,6 +347,8 @@ class TransferTest {
                 .hasSize(2);
         assertThat(source.items()).containsOnlyKeys("n1");
 
+        Files.writeString(folder.resolve("keys.csv"), "\"a, b\",id,sk,note\nFlat 3,n1,1,1,");
+        outsize(erase + " --yes").failsInOneLine(2, "Line 2");
         Files.writeString(folder.resolve("keys.csv"), "n1,1\nn,2,1");
         outsize(erase + " --yes").failsInOneLine(2, "Line 2");
         assertThat(source.items()).hasSize(1);

@@ -8,6 +8,7 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 
 import dev.outsize.ConfigurationException;
 import dev.outsize.Large;
+import dev.outsize.OutsizeAsyncClient;
 import dev.outsize.OutsizeClient;
 import dev.outsize.SizeAlarm;
 import dev.outsize.Split;
@@ -36,6 +37,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.env.Environment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
+import software.amazon.awssdk.enhanced.dynamodb.DynamoDbEnhancedAsyncClient;
 import software.amazon.awssdk.enhanced.dynamodb.DynamoDbEnhancedClient;
 import software.amazon.awssdk.enhanced.dynamodb.Key;
 import software.amazon.awssdk.enhanced.dynamodb.TableSchema;
@@ -261,6 +263,7 @@ class StarterTest {
                     .table(table, TableSchema.fromBean(Note.class))
                     .putItem(new Note());
 
+            assertThat(app.getBean(DynamoDbEnhancedAsyncClient.class)).isInstanceOf(OutsizeAsyncClient.class);
             assertThat(app.getBean(DynamoDbAsyncClient.class)
                             .getItem(get -> get.tableName(table).key(ROW))
                             .join()
@@ -268,6 +271,35 @@ class StarterTest {
                             .get("body")
                             .s())
                     .isEqualTo(LARGE);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    static class OnlyAsync {
+        @Bean
+        DynamoDbAsyncClient asyncDynamoDb() {
+            return Apps.SERVERS.configure(DynamoDbAsyncClient.builder()).build();
+        }
+    }
+
+    @Test
+    void anAsyncApplicationNeedsNoOtherClient() {
+        try (ConfigurableApplicationContext app = Apps.start(
+                OnlyAsync.class,
+                "spring.cloud.aws.dynamodb.enabled=false",
+                "spring.cloud.aws.s3.enabled=false",
+                "outsize.bucket=" + bucket)) {
+            app.getBean(DynamoDbEnhancedAsyncClient.class)
+                    .table(table, TableSchema.fromBean(Note.class))
+                    .putItem(new Note())
+                    .join();
+
+            assertThat(app.getBean(OutsizeClient.class)
+                            .maintenance(table)
+                            .verify()
+                            .run()
+                            .affected())
+                    .isOne();
         }
     }
 

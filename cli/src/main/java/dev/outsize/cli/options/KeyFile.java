@@ -10,10 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -57,11 +55,9 @@ public final class KeyFile {
         List<String> lines = text.lines().toList();
         for (int at = 0; at < Math.min(lines.size(), LINES_BEFORE_HEADER); at++) {
             for (char separator : SEPARATORS) {
-                List<String> header = Stream.of(lines.get(at).split(Pattern.quote("" + separator), -1))
-                        .map(KeyFile::folded)
-                        .toList();
+                List<String> header = cells(lines.get(at), separator);
                 List<Integer> columns =
-                        names.stream().map(name -> header.indexOf(folded(name))).toList();
+                        names.stream().map(name -> column(header, name)).toList();
                 if (!columns.contains(-1)) {
                     return rows(text, at + 1, header.size() == 1 ? '\t' : separator, columns, header.size());
                 }
@@ -84,24 +80,42 @@ public final class KeyFile {
                 names.size());
     }
 
-    private static String folded(String name) {
-        return name.replace("\"", "").strip().toLowerCase(Locale.ROOT);
+    private static CSVFormat format(char separator) {
+        return CSVFormat.RFC4180
+                .builder()
+                .setDelimiter(separator)
+                .setIgnoreSurroundingSpaces(true)
+                .get();
+    }
+
+    private static List<String> cells(String line, char separator) {
+        try (CSVParser parser = CSVParser.parse(line, format(separator))) {
+            return parser.stream().flatMap(CSVRecord::stream).toList();
+        } catch (IOException | UncheckedIOException otherSeparator) {
+            return List.of();
+        }
+    }
+
+    private int column(List<String> header, String name) {
+        Predicate<String> names = header.contains(name) ? name::equals : name::equalsIgnoreCase;
+        int[] found = IntStream.range(0, header.size())
+                .filter(at -> names.test(header.get(at)))
+                .toArray();
+        if (found.length > 1) {
+            throw Failure.usage(file + " has several columns called " + name + ". Keep one.");
+        }
+        return found.length == 0 ? -1 : found[0];
     }
 
     private List<KeyOptions> rows(String text, int skipped, char separator, List<Integer> columns, int width) {
         List<KeyOptions> keys = new ArrayList<>();
         String rest = text.replaceFirst("(?:.*\\R?){" + skipped + "}", "");
-        try (CSVParser parser = CSVParser.parse(
-                rest,
-                CSVFormat.RFC4180
-                        .builder()
-                        .setDelimiter(separator)
-                        .setIgnoreSurroundingSpaces(true)
-                        .get())) {
+        try (CSVParser parser = CSVParser.parse(rest, format(separator))) {
             for (CSVRecord row : parser) {
                 if (row.stream().allMatch(String::isEmpty)) {
                     continue;
-                } else if (row.stream().skip(width).anyMatch(cell -> !cell.isEmpty())
+                } else if ((width > names.size() && row.size() != width)
+                        || row.stream().skip(width).anyMatch(cell -> !cell.isEmpty())
                         || columns.stream()
                                 .anyMatch(column ->
                                         column >= row.size() || row.get(column).isEmpty())) {

@@ -133,13 +133,26 @@ public final class EraseCommand extends TableCommand {
         return receipt.repeatAfter().isPresent() ? ExitCode.UNFINISHED : ExitCode.SUCCESS;
     }
 
-    /** Each receipt is printed at once, so that a failure loses none. */
+    /** A failure loses no receipt. */
     private ExitCode eraseEach(Maintenance maintenance, List<Map<String, AttributeValue>> all) {
         List<Json> receipts = new ArrayList<>();
         List<Map<String, AttributeValue>> unmatched = new ArrayList<>();
         boolean unfinished = false;
         for (Map<String, AttributeValue> key : all) {
-            Receipt receipt = erase(maintenance, key);
+            Receipt receipt;
+            try {
+                receipt = erase(maintenance, key);
+            } catch (RuntimeException failure) {
+                invocation().explain(failure, Failure.of(failure));
+                invocation()
+                        .report(
+                                document()
+                                        .with("complete", false)
+                                        .with("receipts", receipts)
+                                        .with("unmatched", unmatched),
+                                List.of("It stopped at the key " + TextReport.key(key) + ". Run it again."));
+                return ExitCode.FAILURE;
+            }
             unfinished |= receipt.repeatAfter().isPresent();
             if (!receipt.matched()) {
                 unmatched.add(key);
@@ -152,7 +165,10 @@ public final class EraseCommand extends TableCommand {
         }
         invocation()
                 .report(
-                        document().with("receipts", receipts).with("unmatched", unmatched),
+                        document()
+                                .with("complete", true)
+                                .with("receipts", receipts)
+                                .with("unmatched", unmatched),
                         List.of(TextReport.count(all.size(), "key") + ", of which " + unmatched.size()
                                 + " matched nothing."));
         return !unmatched.isEmpty() ? ExitCode.PROBLEMS : unfinished ? ExitCode.UNFINISHED : ExitCode.SUCCESS;

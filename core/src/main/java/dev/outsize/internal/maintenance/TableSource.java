@@ -69,7 +69,7 @@ public record TableSource(Engine engine, String tableId) implements Source {
         };
     }
 
-    static String identityOf(DescribedTable table) {
+    public static String identityOf(DescribedTable table) {
         return table.facts().account() + " " + table.facts().region() + " " + table.name() + " "
                 + table.facts().created();
     }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +39,50 @@ class GettingStartedTest {
         compile(saveSources());
 
         assertThat(runMain()).isNotEmpty().isEqualTo(shown);
+    }
+
+    /** Its first Java block is a bean's getters, and its second the steps. The Spring example and the command's tests run the others. */
+    @Test
+    void theReadmesJavaRuns() throws Exception {
+        List<String> code = matches("(?ms)^```java\\R(.*?)^```", Files.readString(Path.of("..", "README.md")));
+        String properties = Pattern.compile("public (\\S+) get(\\w+)\\(\\) \\{ return (\\w+);")
+                .matcher(code.get(0))
+                .results()
+                .map(getter -> "%1$s %3$s; public void set%2$s(%1$s value) { %3$s = value; }"
+                        .formatted(getter.group(1), getter.group(2), getter.group(3)))
+                .collect(Collectors.joining());
+        String main = """
+         import dev.outsize.*;
+         import dev.outsize.s3.*;
+         import java.util.*;
+         import software.amazon.awssdk.enhanced.dynamodb.*;
+         import software.amazon.awssdk.enhanced.dynamodb.mapper.annotations.*;
+         public class Main {
+             @DynamoDbBean public static class Chat { %s }
+             public static void main(String[] args) {
+                 try (var servers = dev.outsize.testkit.LocalServers.start()) {
+                     var dynamoDb = servers.dynamoDb();
+                     var s3 = servers.s3();
+                     s3.createBucket(bucket -> bucket.bucket("my-bucket"));
+                     DynamoDbEnhancedClient.builder().dynamoDbClient(dynamoDb).build()
+                             .table("chats", TableSchema.fromBean(Chat.class)).createTable();
+                     dynamoDb.waiter().waitUntilTableExists(table -> table.tableName("chats"));
+                     Chat chat = new Chat();
+                     chat.userId = chat.topic = "a";
+                     new Random(1).nextBytes(chat.recording = new byte[500_000]);
+                     Key key = Key.builder().partitionValue("a").sortValue("a").build();
+                     %s
+                     System.out.println(chats.getItem(key).messages + " " + chats.getItem(key).recording.length);
+                 }
+             }
+         }
+         """;
+
+        compile(List.of(Files.writeString(
+                project.resolve("Main.java"), main.formatted(code.get(0) + properties, code.get(1)))));
+
+        assertThat(code).hasSize(2);
+        assertThat(runMain()).containsExactly("[Hello] 500000");
     }
 
     @Test

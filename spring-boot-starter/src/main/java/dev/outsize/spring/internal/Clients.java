@@ -17,8 +17,11 @@ import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.ConfigurableApplicationContext;
+import software.amazon.awssdk.enhanced.dynamodb.DynamoDbEnhancedAsyncClient;
+import software.amazon.awssdk.enhanced.dynamodb.DynamoDbEnhancedClient;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClientBuilder;
 import software.amazon.awssdk.services.dynamodb.DynamoDbServiceClientConfiguration;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
@@ -31,13 +34,18 @@ import software.amazon.awssdk.services.s3.S3ClientBuilder;
 final class Clients implements BeanPostProcessor, AutoCloseable {
     static final String BEAN = "autoConfiguredOutsizeClient";
 
+    static final String ASYNC_BEAN = "autoConfiguredOutsizeAsyncClient";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Clients.class);
     private static final Logger ALARMS = LoggerFactory.getLogger(SizeAlarm.class);
 
     private final ConfigurableApplicationContext context;
     private final Supplier<OutsizeProperties> properties;
     private @Nullable OutsizeClient client;
     private @Nullable DynamoDbClient plain;
+    private @Nullable OutsizeAsyncClient async;
     private @Nullable S3Client ownS3;
+    private @Nullable DynamoDbServiceClientConfiguration likeAsync;
 
     Clients(ConfigurableApplicationContext context) {
         this.context = context;
@@ -54,13 +62,23 @@ final class Clients implements BeanPostProcessor, AutoCloseable {
             plain = sync;
             client = configured(OutsizeClient.builder().dynamoDbClient(sync)).build();
             return client.dynamoDbClient();
-        } else if (bean instanceof DynamoDbAsyncClient async
+        } else if (bean instanceof DynamoDbAsyncClient given
                 && name.equals(chosen(DynamoDbAsyncClient.class))
                 && theirs() == null
-                && namesOf(OutsizeAsyncClient.class).isEmpty()) {
-            return configured(OutsizeAsyncClient.builder().dynamoDbClient(async))
-                    .build()
-                    .dynamoDbAsyncClient();
+                && namesOf(OutsizeAsyncClient.class).stream().allMatch(ASYNC_BEAN::equals)) {
+            likeAsync = given.serviceClientConfiguration();
+            async = configured(OutsizeAsyncClient.builder().dynamoDbClient(given))
+                    .build();
+            return async.dynamoDbAsyncClient();
+        } else if (bean instanceof DynamoDbClient || bean instanceof DynamoDbAsyncClient) {
+            LOG.warn(
+                    "Bean {} stays a plain client, which sees rows as they are stored. Use it on Outsize's tables only to build an Outsize client.",
+                    name);
+        } else if ((bean instanceof DynamoDbEnhancedClient && !(bean instanceof OutsizeClient))
+                || (bean instanceof DynamoDbEnhancedAsyncClient && !(bean instanceof OutsizeAsyncClient))) {
+            LOG.warn(
+                    "Bean {} is the SDK's own Enhanced Client, which ignores Outsize's annotations. Remove it, and give any extensions to an OutsizeCustomizer.",
+                    name);
         }
         return bean;
     }
@@ -76,6 +94,27 @@ final class Clients implements BeanPostProcessor, AutoCloseable {
             client = configured(OutsizeClient.builder().dynamoDbClient(given)).build();
         }
         return client;
+    }
+
+    OutsizeAsyncClient asyncClient() {
+        DynamoDbAsyncClient given = context.getBean(DynamoDbAsyncClient.class);
+        return async != null
+                ? async
+                : configured(OutsizeAsyncClient.builder().dynamoDbClient(given)).build();
+    }
+
+    /** For an application that has none. It takes after the async client, if there is one. */
+    DynamoDbClient defaultClient() {
+        DynamoDbClientBuilder builder = DynamoDbClient.builder();
+        if (likeAsync == null) {
+            context.getBeanProvider(DynamoDbAsyncClient.class).getIfUnique();
+        }
+        DynamoDbServiceClientConfiguration like = likeAsync;
+        if (like != null) {
+            like.endpointOverride().ifPresent(builder::endpointOverride);
+            builder.region(like.region()).credentialsProvider(like.credentialsProvider());
+        }
+        return builder.build();
     }
 
     DynamoDbClient plain() {
@@ -95,7 +134,9 @@ final class Clients implements BeanPostProcessor, AutoCloseable {
         if (ownS3 == null) {
             // Spring Cloud AWS makes no S3 client without its S3 starter, but has settled the Region and the
             // credentials.
-            DynamoDbServiceClientConfiguration like = (plain != null ? plain : plain()).serviceClientConfiguration();
+            DynamoDbServiceClientConfiguration like = plain == null && likeAsync != null
+                    ? likeAsync
+                    : (plain != null ? plain : plain()).serviceClientConfiguration();
             String endpoint = context.getEnvironment()
                     .getProperty(
                             "spring.cloud.aws.s3.endpoint",

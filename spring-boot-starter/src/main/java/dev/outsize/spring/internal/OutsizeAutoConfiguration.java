@@ -3,6 +3,7 @@ package dev.outsize.spring.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.outsize.ListAttribute;
+import dev.outsize.OutsizeAsyncClient;
 import dev.outsize.OutsizeClient;
 import dev.outsize.internal.task.Lazy;
 import dev.outsize.spring.OutsizeChatMemoryRepository;
@@ -21,11 +22,14 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnSingleCandidate;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import software.amazon.awssdk.enhanced.dynamodb.DynamoDbEnhancedAsyncClient;
 import software.amazon.awssdk.enhanced.dynamodb.DynamoDbEnhancedClient;
+import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /** Comes before Spring Cloud AWS's and Spring AI's own, which then use these beans. */
@@ -47,8 +51,11 @@ public final class OutsizeAutoConfiguration {
     static BeanDefinitionRegistryPostProcessor outsizeDefaultDynamoDbClient(ConfigurableApplicationContext context) {
         return registry -> {
             if (context.getBeanFactory().getBeanNamesForType(DynamoDbClient.class, true, false).length == 0) {
-                registry.registerBeanDefinition(
-                        "dynamoDbClient", new RootBeanDefinition(DynamoDbClient.class, DynamoDbClient::create));
+                RootBeanDefinition client = new RootBeanDefinition(
+                        DynamoDbClient.class,
+                        () -> context.getBean(Clients.class).defaultClient());
+                client.setLazyInit(true);
+                registry.registerBeanDefinition("dynamoDbClient", client);
             }
         };
     }
@@ -59,7 +66,15 @@ public final class OutsizeAutoConfiguration {
         return clients.client();
     }
 
+    @Bean(Clients.ASYNC_BEAN)
+    @ConditionalOnSingleCandidate(DynamoDbAsyncClient.class)
+    @ConditionalOnMissingBean(DynamoDbEnhancedAsyncClient.class)
+    OutsizeAsyncClient outsizeAsyncClient(Clients clients) {
+        return clients.asyncClient();
+    }
+
     @Bean
+    @org.springframework.context.annotation.Lazy
     PlainDynamoDb outsizePlainDynamoDb(Clients clients) {
         return new PlainDynamoDb(clients.plain());
     }

@@ -92,6 +92,11 @@ record OutsizeProperties(
     /** An underscore may stand for a dot or a hyphen. Other programs have variables that start the same, and those are left out. */
     private static Optional<Setting> ofVariable(Setting given) {
         List<String> words = given.path();
+        if (words.get(0).equalsIgnoreCase("tables")) {
+            throw new ConfigurationException(
+                    given.origin()
+                            + ": a variable cannot spell a table's name exactly. Set it in a file, or in SPRING_APPLICATION_JSON.");
+        }
         for (int keys = 0; keys < words.size(); keys++) {
             Setting guess = new Setting(
                     Stream.concat(
@@ -104,7 +109,10 @@ record OutsizeProperties(
                 return Optional.of(guess);
             }
         }
-        return Optional.empty();
+        return words.get(0).equalsIgnoreCase("cleanup")
+                        || String.join("", words).startsWith("tabledefaults")
+                ? Optional.of(given)
+                : Optional.empty();
     }
 
     private static boolean isKnown(Setting setting) {

@@ -29,10 +29,11 @@ final class Backup {
     private static final int MAX_MANIFEST_BYTES = 64 << 20;
     private static final Gson GSON = new GsonBuilder().setPrettyPrinting().create();
 
-    /** What all the shards have in common. */
+    /** What all the shards have in common. The source tells the table from any other of its name. */
     record Summary(
             int version,
             String table,
+            String source,
             String partitionKey,
             @Nullable String sortKey,
             int shards) {}

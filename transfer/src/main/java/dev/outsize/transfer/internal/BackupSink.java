@@ -74,6 +74,7 @@ public final class BackupSink implements Sink {
         Backup.Summary summary = new Backup.Summary(
                 Backup.VERSION,
                 table.name(),
+                TableSource.identityOf(table),
                 table.keys().partition(),
                 table.keys().sort(),
                 shard.count());

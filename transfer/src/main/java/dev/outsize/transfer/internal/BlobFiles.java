@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Finds a blob's bytes by the description that a line has of it. */
 final class BlobFiles {
@@ -49,6 +50,11 @@ final class BlobFiles {
                 throw unreadable(Reason.TRUNCATED_PART, folder, name, "is cut short");
             }
             return bytes;
+        } catch (S3Exception refused) {
+            if (refused.statusCode() >= 500 || refused.isThrottlingException() || refused.statusCode() == 400) {
+                throw refused;
+            }
+            throw unreadable(Reason.MISSING_PART, folder, name, "cannot be read (HTTP " + refused.statusCode() + ")");
         } catch (IOException e) {
             throw Backup.failed(e);
         }

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +68,8 @@ public record FileSource(
                     buckets,
                     scratch,
                     longestLine,
-                    Backup.describe(file.get(), 0).sha256());
+                    Backup.describe(file.get(), 0).sha256(),
+                    new AtomicBoolean());
         }
         Folder folder = Folder.of(root, buckets);
         if (folder.has(Backup.SUMMARY)) {

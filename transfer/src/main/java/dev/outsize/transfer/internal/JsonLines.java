@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.ScalarAttributeType;
@@ -32,8 +35,11 @@ record JsonLines(
         ExportBuckets buckets,
         TemporaryFolder scratch,
         int longestLine,
-        String identity)
+        String identity,
+        AtomicBoolean warned)
         implements LineWalk.Contents {
+    private static final Logger LOG = LoggerFactory.getLogger(JsonLines.class);
+
     @Override
     public int files() {
         return 1;
@@ -110,6 +116,10 @@ record JsonLines(
                             : plain.containsKey(ExportRecord.KEYS)
                                     ? "It is a change, and not an item"
                                     : "It lacks the table's key " + Printable.quote(keys.partition()));
+        }
+        if (!warned.getAndSet(true)) {
+            LOG.warn(
+                    "Plain JSON has no binaries or sets, so they are imported as text and lists. To keep them, export with --format dynamodb or backup.");
         }
         // Only a key's type is known, so any other binary stays the Base64 text that the line has.
         plain.replaceAll((name, value) -> value.s() != null
