@@ -80,7 +80,9 @@ record BlockingTransport(Lazy<S3Client> client) implements Transport {
 
     /** Nothing can cut a blocked thread short, so the request gets the time that its call has left, unless the client allows less. */
     @SuppressWarnings("unchecked") // A request's builder builds a request of the same class.
-    private <Q extends S3Request, R> Task<R> send(Q request, Function<Q, R> operation) {
+    private <Q, R> Task<R> send(Q given, Function<Q, R> operation) {
+        // With a bound on Q, the JVM would load every request's class to verify this one, which slows a cold start.
+        S3Request request = (S3Request) given;
         return Task.withDeadline(deadline -> Task.blocking(() -> operation.apply(deadline.left()
                 .filter(left -> Dynamo.settingsOf(client.get())
                         .flatMap(ClientOverrideConfiguration::apiCallTimeout)
@@ -93,7 +95,7 @@ record BlockingTransport(Lazy<S3Client> client) implements Transport {
                                 .apiCallTimeout(left)
                                 .build())
                         .build())
-                .orElse(request))));
+                .orElse(given))));
     }
 
     private static InputStream stream(StoredBytes bytes) {

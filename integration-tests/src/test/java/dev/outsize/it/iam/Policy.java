@@ -34,7 +34,10 @@ record Policy(List<Access> grants) {
             softly.assertThat(needed.stream().filter(need -> grants.stream().noneMatch(grant -> allows(grant, need))))
                     .as("needed, but not allowed")
                     .isEmpty();
-            softly.assertThat(grants.stream().filter(grant -> needed.stream().noneMatch(need -> allows(grant, need))))
+            // Only a transaction needs that action, and the server of these tests has none.
+            softly.assertThat(grants.stream()
+                            .filter(grant -> !grant.action().equals("dynamodb:ConditionCheckItem"))
+                            .filter(grant -> needed.stream().noneMatch(need -> allows(grant, need))))
                     .as("allowed, but never needed")
                     .isEmpty();
         });

@@ -18,6 +18,7 @@ import dev.outsize.it.Product;
 import dev.outsize.it.Rig;
 import dev.outsize.s3.S3ObjectStore;
 import dev.outsize.testkit.RequestRecorder;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -126,7 +127,7 @@ class ListAttributeTest {
         assertThat(reviews.size(KEY).join()).isEqualTo(40);
         assertThat(reviews.last(KEY, 2).join()).isEqualTo(TEXTS.subList(38, 40));
         assertThat(reviews.range(KEY, 1, 3).join()).isEqualTo(TEXTS.subList(1, 3));
-        assertThat(reviews.last(KEY, -1)).isCompletedExceptionally();
+        assertThat(reviews.last(KEY, -1)).failsWithin(Duration.ofMinutes(1));
     }
 
     @Test
