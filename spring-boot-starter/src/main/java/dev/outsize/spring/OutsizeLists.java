@@ -1,6 +1,7 @@
 package dev.outsize.spring;
 
 import dev.outsize.ListAttribute;
+import dev.outsize.OutsizeClient;
 
 /** A bean that gives an entity's lists, with the table name and schema that {@code DynamoDbTemplate} uses. */
 public interface OutsizeLists {
