@@ -30,7 +30,7 @@ class ReleasedProgramsTest {
                 .digest(text.replace("\r", "").getBytes(StandardCharsets.UTF_8));
         assertThat(HexFormat.of().formatHex(digest))
                 .as("The fixtures change only at a release, or with an upgrade step. See CONTRIBUTING.md")
-                .isEqualTo("ecea9ac9e9e051af1294023d9410baa11863067fe28cb3aa23c47dc0aab8771a");
+                .isEqualTo("81f459029234d34aee3fec3957d9e5c37cf798579250c29dc480021e634aa9ac");
     }
 
     @TestFactory

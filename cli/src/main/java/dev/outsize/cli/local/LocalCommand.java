@@ -67,6 +67,8 @@ public final class LocalCommand implements Callable<Integer> {
         variables.put("AWS_ENDPOINT_URL_DYNAMODB", servers.dynamoDbEndpoint().toString());
         variables.put("AWS_ENDPOINT_URL_S3", servers.s3Endpoint().toString());
         variables.put("AWS_REGION", "us-east-1");
+        // boto3 reads only this one.
+        variables.put("AWS_DEFAULT_REGION", "us-east-1");
         variables.put("AWS_ACCESS_KEY_ID", "test");
         variables.put("AWS_SECRET_ACCESS_KEY", "test");
         TextReport text = new TextReport()
