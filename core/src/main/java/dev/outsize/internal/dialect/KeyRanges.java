@@ -126,8 +126,6 @@ final class KeyRanges {
             if (junction.and()) {
                 bounds += size(all) * own.size() + size(own) * all.size();
                 requireFew(bounds, MAX_BOUNDS);
-            }
-            if (junction.and()) {
                 all = all.stream()
                         .flatMap(first -> own.stream()
                                 .map(second -> Stream.concat(first.stream(), second.stream())

@@ -1,5 +1,8 @@
 package dev.outsize.internal.dialect;
 
+import static dev.outsize.internal.expression.Validator.MAX_IN_OPERANDS;
+import static dev.outsize.internal.expression.Validator.ORDERED;
+
 import dev.outsize.internal.expression.Condition;
 import dev.outsize.internal.expression.Condition.Operator;
 import dev.outsize.internal.expression.Operand;
@@ -21,8 +24,6 @@ import software.amazon.awssdk.services.dynamodb.model.ExpectedAttributeValue;
 
 /** Gives {@code Expected}, {@code KeyConditions} and the two filters their meaning. */
 record LegacyConditions(Spelling spelling) {
-    private static final int MAX_IN_OPERANDS = 100;
-    private static final Set<ValueType> ORDERED = EnumSet.of(ValueType.S, ValueType.N, ValueType.B);
     private static final Set<ComparisonOperator> NOT_FOR_KEYS = EnumSet.of(
             ComparisonOperator.NE,
             ComparisonOperator.IN,

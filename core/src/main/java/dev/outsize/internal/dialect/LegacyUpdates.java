@@ -1,5 +1,7 @@
 package dev.outsize.internal.dialect;
 
+import static dev.outsize.internal.expression.Validator.SETS;
+
 import dev.outsize.internal.exchange.Exchange;
 import dev.outsize.internal.expression.Condition;
 import dev.outsize.internal.expression.Evaluator;
@@ -9,11 +11,9 @@ import dev.outsize.internal.format.Invalid;
 import dev.outsize.internal.format.ValueType;
 import dev.outsize.internal.task.Task;
 import dev.outsize.internal.write.UpdateItem;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.dynamodb.model.AttributeAction;
@@ -25,8 +25,6 @@ import software.amazon.awssdk.services.dynamodb.model.UpdateItemResponse;
 
 /** {@code UpdateItem}, with {@code AttributeUpdates} and {@code Expected} respelled if it has them. */
 public final class LegacyUpdates {
-    private static final Set<ValueType> SETS = EnumSet.of(ValueType.SS, ValueType.NS, ValueType.BS);
-
     private LegacyUpdates() {}
 
     public static Task<UpdateItemResponse> run(Exchange exchange, UpdateItemRequest request) {

@@ -80,9 +80,7 @@ public final class Statements {
 
     /** Any mention of a table that has rules counts, since a statement misjudged the other way would answer wrongly. */
     static boolean needsTranslation(Exchange exchange, @Nullable String statement, List<AttributeValue> parameters) {
-        return parameters.stream()
-                        .anyMatch(parameter ->
-                                Envelope.resembles(parameter) || (parameter != null && BlobTokens.isToken(parameter)))
+        return parameters.stream().anyMatch(parameter -> Envelope.resembles(parameter) || BlobTokens.isToken(parameter))
                 || exchange.catalog.anyWithRules(table -> Pattern.compile(
                                 "(?<![\\w-])" + Pattern.quote(table) + "(?![\\w-])", Pattern.CASE_INSENSITIVE)
                         .matcher(String.valueOf(statement))

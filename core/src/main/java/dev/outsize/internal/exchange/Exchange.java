@@ -162,7 +162,7 @@ public final class Exchange {
     }
 
     /** The caller did not send {@code DescribeTable}, whose refusals differ from those of the operations on items. */
-    public static <T> Task<T> inCallersWords(Task<T> describing) {
+    private static <T> Task<T> inCallersWords(Task<T> describing) {
         return describing.recover(DynamoDbException.class, failure -> {
             if (failure instanceof ResourceNotFoundException) {
                 DynamoDbException missing = Invalid.error(

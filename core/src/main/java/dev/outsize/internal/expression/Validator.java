@@ -26,10 +26,10 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
  */
 public record Validator(Placeholders placeholders) {
     private static final int MAX_DEPTH = 32;
-    private static final int MAX_IN_OPERANDS = 100;
+    public static final int MAX_IN_OPERANDS = 100;
     private static final int MAX_PLACEHOLDER_BYTES = 255;
-    private static final Set<ValueType> ORDERED = EnumSet.of(ValueType.S, ValueType.N, ValueType.B);
-    private static final Set<ValueType> SETS = EnumSet.of(ValueType.SS, ValueType.NS, ValueType.BS);
+    public static final Set<ValueType> ORDERED = Set.of(ValueType.S, ValueType.N, ValueType.B);
+    public static final Set<ValueType> SETS = Set.of(ValueType.SS, ValueType.NS, ValueType.BS);
 
     /** Checks a write's expressions, which must between them use all its placeholders. */
     public void checkWrite(@Nullable ConditionExpression condition, @Nullable UpdateExpression update, TableKeys keys) {

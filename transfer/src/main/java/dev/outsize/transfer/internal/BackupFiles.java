@@ -22,6 +22,10 @@ final class BackupFiles implements LineWalk.Contents {
     private final int longestLine;
     private final List<String> names = new ArrayList<>();
     private final List<Backup.DataFile> files = new ArrayList<>();
+
+    /** The lines before each file, and last the lines of all. */
+    private final long[] before;
+
     private long leftOut;
 
     BackupFiles(Folder folder, TemporaryFolder scratch, int longestLine) throws IOException {
@@ -50,6 +54,10 @@ final class BackupFiles implements LineWalk.Contents {
             files.addAll(manifest.files());
             leftOut += manifest.leftOut();
         }
+        before = new long[files.size() + 1];
+        for (int i = 0; i < files.size(); i++) {
+            before[i + 1] = before[i] + files.get(i).items();
+        }
     }
 
     @Override
@@ -69,7 +77,7 @@ final class BackupFiles implements LineWalk.Contents {
 
     @Override
     public long linesBefore(int file) {
-        return files.stream().limit(file).mapToLong(Backup.DataFile::items).sum();
+        return before[Math.min(file, files.size())];
     }
 
     @Override
